@@ -1,0 +1,91 @@
+"""With neither --clusters nor --height, it weighs each number of clusters, and suggests one."""
+
+from typing import Annotated, Any
+
+from ...core.errors import UserError
+from ...core.quality import Cut, Quality, suggestion
+from ...core.tree import Tree
+from ...lessons.cut import choose_lesson, cut_figure, cut_lesson, cut_remarks
+from ..options import Divisive, How, Problem, Source, Ties, grouped, option
+from ..output import LESSON, TREE, Output, tree_makers
+from ..trees import grow
+
+EXAMPLES = [
+    "dendrotutor cut two-groups",
+    "dendrotutor cut five-friends --clusters 3",
+    "dendrotutor cut friends.csv --height 1.5 -o labels.csv",
+]
+
+
+@grouped
+def run(
+    problem: Problem,
+    how: How,
+    source: Source,
+    output: Output,
+    clusters: Annotated[
+        int | None, option("--clusters", "-k", help="Cut into exactly this many.", metavar="K")
+    ] = None,
+    height: Annotated[
+        float | None, option("--height", help="Stop at the first merge above this.", metavar="H")
+    ] = None,
+    most: Annotated[
+        int, option("--max-clusters", help="The most to weigh. The default is 20.", metavar="K")
+    ] = 20,
+    tie: Ties = None,
+    divisive: Divisive = False,
+) -> None:
+    output.chosen((*LESSON, *TREE, "csv"))
+    if not 2 <= most <= 500:
+        raise UserError(f"--max-clusters is {most}.", "Give from 2 to 500.")
+    exercise = source.load(problem, how)
+    tree = grow(exercise, divisive, tie, how.linkage, with_ties=False)
+    items = tree.forest.items
+    choosing = clusters is None and height is None
+    wanted = 0 if choosing else items - tree.steps_to(clusters, height)
+    cuts = Quality(tree).cuts(wanted or 1, wanted or min(most, items - 1))
+    cut = (suggestion(cuts) or cuts[0]) if choosing else cuts[0]
+    steps = items - len(cut.clusters)
+
+    def labels() -> str:
+        from ...files.exports import csv_text
+
+        return csv_text([("label", "cluster"), *zip(tree.labels, (cut.groups + 1).tolist())])
+
+    output.emit(
+        lambda: (
+            choose_lesson(exercise, tree, cuts)
+            if choosing
+            else cut_lesson(exercise, tree, cut, height)
+        ),
+        {
+            "json": lambda: _choices_json(cuts) if choosing else _cut_json(tree, cut, height),
+            "csv": labels,
+        }
+        | tree_makers(tree, lambda: cut_figure(tree, steps, height, leaves=None)),
+        [problem],
+    )
+
+
+def _cut_json(tree: Tree, cut: Cut, height: float | None) -> dict[str, Any]:
+    remarks = cut_remarks(tree, tree.forest.items - len(cut.clusters), height)
+    clusters = list(map(tree.members, cut.clusters))
+    return {
+        "clusters": clusters,
+        "silhouette": cut.silhouette,
+        "wcss": cut.wcss,
+        "notes": [*tree.method.problem.notes, *remarks],
+    }
+
+
+def _choices_json(cuts: list[Cut]) -> dict[str, Any]:
+    chosen = suggestion(cuts)
+    choices = [
+        {"k": len(c.clusters), "silhouette": c.silhouette, "wcss": c.wcss, "gap": c.gap}
+        for c in cuts[1:]
+    ]
+    return {
+        "suggested": chosen and len(chosen.clusters),
+        "total_ss": cuts[0].wcss,
+        "choices": choices,
+    }

@@ -1,0 +1,74 @@
+"""Whatever cannot be marked for certain goes to review, with the reason."""
+
+from pathlib import Path
+from typing import Annotated
+
+from ...core.errors import UserError
+from ...course.assignment import read_assignment
+from ...course.roster import read_roster
+from ...course.submissions import read_submissions
+from ...course.task import grade_class, one_problem, own_problems
+from ..options import Asking, How, Points, Reveal, Source, argument, grouped, option
+from ..screen import progress_bar, show_lesson
+
+EXAMPLES = [
+    "dendrotutor grade hw3 submissions.zip -o hw3-marks",
+    "dendrotutor grade quiz.toml answers --roster canvas.csv --points 10 -o marks",
+]
+
+
+@grouped
+def run(
+    task: Annotated[
+        str, argument("TASK", "A folder that assign wrote, or one PROBLEM for the whole class.")
+    ],
+    submissions: Annotated[
+        str,
+        argument(
+            "SUBMISSIONS", "A folder or a zip, of ID.txt files or as a course site names them."
+        ),
+    ],
+    asking: Asking,
+    how: How,
+    source: Source,
+    output: Annotated[
+        str, option("--output", "-o", help="The folder for the marks.", metavar="FOLDER")
+    ],
+    roster: Annotated[
+        str | None,
+        option(
+            "--roster",
+            help="The class. A site's export is written back with the marks in.",
+            metavar="FILE",
+        ),
+    ] = None,
+    points: Points = None,
+    column: Annotated[
+        str | None,
+        option(
+            "--gradebook-column", help="Canvas's column. The default is the title.", metavar="NAME"
+        ),
+    ] = None,
+    reveal: Reveal = False,
+) -> None:
+    folder, handed_in = Path(output), Path(submissions)
+    if folder.resolve() == handed_in.resolve():
+        raise UserError(
+            "The marks cannot go in the folder of submissions itself.",
+            "Name another folder with -o.",
+        )
+    students = read_roster(roster, source.encoding) if roster else None
+    inputs = [task, submissions, *filter(None, [roster])]
+    files = read_submissions(handed_in, source.encoding, skip=[folder, *map(Path, inputs)])
+    if Path(task).is_dir():
+        settings = how.settings
+        work = own_problems(
+            read_assignment(Path(task)),
+            students,
+            lambda problem: asking.of(problem.with_settings(settings)),
+        )
+    else:
+        work = one_problem(asking.of(source.load(task, how)), students, files)
+    with progress_bar("Marking") as progress:
+        summary = grade_class(work, files, folder, points, column, reveal, inputs, progress)
+    show_lesson(summary)

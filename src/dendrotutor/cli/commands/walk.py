@@ -1,0 +1,126 @@
+"""It starts from the data, works out each new distance, and ends with the dendrogram."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from ...core.errors import UserError, choose, within
+from ...core.trace import Trace
+from ...core.tree import Tree
+from ...document.blocks import Block
+from ...document.figures import Dendrogram
+from ...homework.exercise import Exercise
+from ...lessons.figures import dendrogram
+from ...lessons.names import Names
+from ...lessons.walk import MOST_FULL, Style, walk
+from ..options import Divisive, How, Problem, Source, Step, Ties, grouped, option
+from ..output import LESSON, TREE, Output, tree_makers
+from ..trees import check_step, grow
+
+EXAMPLES = [
+    "dendrotutor walk number-line -l average",
+    'dendrotutor walk "A(1,2) B(2,1) C(4,5)" -l ward --pause',
+    "dendrotutor walk friends.csv --scale zscore -o lesson.html",
+]
+_WORKING, _NAMES, _SEARCHES = (
+    ("definition", "update", "none"),
+    ("members", "positions"),
+    ("scan", "heap", "chain"),
+)
+
+
+@grouped
+def run(
+    problem: Problem,
+    how: How,
+    source: Source,
+    output: Output,
+    summary: Annotated[bool, option("--summary", help="Only the merges and the tree.")] = False,
+    step: Step = None,
+    pause: Annotated[
+        bool, option("--pause", help="Wait before each merge, so that you can try it first.")
+    ] = False,
+    full: Annotated[bool, option("--full", help="Leave nothing out of a large problem.")] = False,
+    working: Annotated[
+        str | None,
+        option("--working", help="How each new distance is worked out:", choices=_WORKING),
+    ] = None,
+    names: Annotated[
+        str, option("--names", help="Clusters as {x1,x2} or as C12:", choices=_NAMES)
+    ] = "members",
+    search: Annotated[
+        str, option("--search", help="How the closest pair is found:", choices=_SEARCHES)
+    ] = "scan",
+    tie: Ties = None,
+    divisive: Divisive = False,
+) -> None:
+    format_ = output.chosen(LESSON + TREE)
+    positions = choose("way of naming", names, _NAMES) == "positions"
+    style = Style(
+        summary, step, working and choose("way of working", working, _WORKING), positions, full
+    )
+    search = choose("search", search, _SEARCHES)
+    if search != "scan" and (divisive or tie):
+        raise UserError(
+            f"The {search} finds pairs to merge by itself.",
+            "Leave out --search, or --divisive and --tie.",
+        )
+    exercise = source.load(problem, how)
+    items = len(exercise.problem)
+    check_step(step, items)
+    if format_ == "json":
+        from ...files.exports import check_json_size
+
+        check_json_size(items, 0 if summary or divisive else 1 if step else items)
+    elif full and not summary and format_ in LESSON:
+        within(
+            items,
+            MOST_FULL,
+            "Every matrix of {} items is too much to print whole. The limit is {} items.",
+            "Leave out --full, or add --summary for every merge.",
+        )
+    found = None
+    if search != "scan":
+        from ...core.searches import SEARCHES
+
+        found = SEARCHES[search](exercise.method())
+    tree = grow(exercise, divisive, tie, how.linkage, with_ties=format_ in LESSON)
+
+    def lesson() -> Iterator[Block]:
+        if found and isinstance(tree, Trace):
+            from ...lessons.searches import searched
+
+            return searched(exercise, tree, found, style)
+        return _lesson(exercise, tree, style)
+
+    def json() -> dict[str, Any]:
+        counts = (
+            {"search": {"name": search, "looked_at": found.looked_at, "by_scan": found.by_scan}}
+            if found
+            else {}
+        )
+        return _json(tree, style) | counts
+
+    def figure() -> Dendrogram:
+        return dendrogram(tree, Names(tree.labels, tree.forest, positions), leaves=None)
+
+    output.emit(lesson, {"json": json} | tree_makers(tree, figure), [problem], pause)
+
+
+def _lesson(exercise: Exercise, tree: Tree, style: Style) -> Iterator[Block]:
+    if isinstance(tree, Trace):
+        return walk(exercise, tree, style)
+    from ...core.divisive import Division
+    from ...lessons.divisive import divisive
+
+    assert isinstance(tree, Division)
+    return divisive(exercise, tree, style)
+
+
+def _json(tree: Tree, style: Style) -> dict[str, Any]:
+    from ...files.exports import division_json, trace_json
+
+    return (
+        trace_json(tree, not style.summary, style.step)
+        if isinstance(tree, Trace)
+        else division_json(tree, style.step)
+    )

@@ -1,0 +1,35 @@
+"""As text, it is the file that check reads once it is filled in. The other formats are to print."""
+
+from ...core.errors import within
+from ...core.ledger import EXACT_ITEMS
+from ...course.sheets import answer_file
+from ...homework.marking import check_task
+from ...lessons.worksheet import blank_answer, sheet, task_text
+from ..options import Asking, How, Problem, Source, grouped
+from ..output import Output
+
+EXAMPLES = [
+    "dendrotutor worksheet number-line -l average -o answer.txt",
+    "dendrotutor worksheet quiz.toml -o sheet.html",
+]
+
+
+@grouped
+def run(problem: Problem, asking: Asking, how: How, source: Source, output: Output) -> None:
+    output.chosen()
+    exercise = asking.of(source.load(problem, how))
+    within(
+        len(exercise.problem),
+        EXACT_ITEMS,
+        "There are {} items, and a worksheet takes at most {}.",
+        "Set a smaller problem.",
+    )
+    check_task(exercise)
+    makers = {
+        "terminal": lambda: answer_file(exercise),
+        "json": lambda: {
+            "question": task_text(exercise),
+            "answer": "\n".join(blank_answer(exercise)),
+        },
+    }
+    output.emit(lambda: sheet(exercise), makers, [problem], replace=False)

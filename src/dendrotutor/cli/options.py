@@ -1,0 +1,305 @@
+"""The options that mean the same on every command, in groups."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields, is_dataclass
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from ..core.errors import UserError
+from ..core.linkages import LINKAGES, SCALES
+from ..core.method import Settings
+from ..core.metrics import METRICS
+from ..core.problem import KINDS
+from ..core.scaling import SCALINGS
+from ..files.exercises import bundled
+from ..files.load import load
+from ..files.reading import Reading
+from ..homework.exercise import ASKS, Exercise
+
+
+def option(
+    *names: str,
+    help: str,
+    panel: str = "Options",
+    choices: Iterable[str] = (),
+    metavar: str | None = None,
+    callback: Any = None,
+) -> Any:
+    """Choices are listed and completed here, and checked where they are used."""
+    words = list(choices)
+    return typer.Option(
+        *names,
+        help=f"{help} {', '.join(words)}." if words else help,
+        rich_help_panel=panel,
+        metavar=metavar or ("NAME" if words else None),
+        show_default=False,
+        callback=callback,
+        autocompletion=(lambda incomplete: [w for w in words if w.startswith(incomplete)])
+        if words
+        else None,
+    )
+
+
+def argument(metavar: str, help: str, choices: Callable[[], Iterable[str]] | None = None) -> Any:
+    def complete(incomplete: str) -> list[str]:
+        return [word for word in (choices() if choices else ()) if word.startswith(incomplete)]
+
+    return typer.Argument(metavar=metavar, help=help, show_default=False, autocompletion=complete)
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass of options as one parameter."""
+    own = inspect.signature(command).parameters
+    groups: dict[str, Any] = {
+        name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)
+    }
+    spread = [p for name, p in own.items() if name not in groups]
+    spread += [p for group in groups.values() for p in inspect.signature(group).parameters.values()]
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        made = {
+            name: group(**{f.name: values.pop(f.name) for f in fields(group)})
+            for name, group in groups.items()
+        }
+        command(**values, **made)
+
+    run.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in spread])  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in spread}
+    return run
+
+
+def _positive(value: float | None) -> float | None:
+    if value is not None and not 0 < value < 1e6:
+        raise UserError(
+            f"The full score cannot be {value:g}.", "Give a number above 0, such as 10."
+        )
+    return value
+
+
+_PROBLEM = argument(
+    "PROBLEM",
+    'An exercise\'s name, a file, - for standard input, or data such as "1 2 5 10".',
+    bundled,
+)
+Problem = Annotated[str, _PROBLEM]
+MaybeProblem = Annotated[str | None, _PROBLEM]
+Step = Annotated[int | None, option("--step", help="Go to this step.", metavar="N")]
+Divisive = Annotated[
+    bool, option("--divisive", help="Split from the top (DIANA), in place of merging.")
+]
+Ties = Annotated[
+    list[str] | None,
+    option(
+        "--tie", help='Take this pair where it ties, as in "P5 + P6". Repeatable.', metavar="PAIR"
+    ),
+]
+Reveal = Annotated[bool, option("--reveal", help="Show the right working at each mistake.")]
+Points = Annotated[
+    float | None, option("--points", help="The full score.", metavar="N", callback=_positive)
+]
+Encoding = Annotated[
+    str | None,
+    option(
+        "--encoding",
+        help="Of text that is not UTF-8, such as cp1252.",
+        panel="Reading a file",
+        metavar="NAME",
+    ),
+]
+
+_HOW, _READ = "Method", "Reading a file"
+
+
+@dataclass(frozen=True)
+class How:
+    linkage: Annotated[
+        str | None,
+        option("--linkage", "-l", help="Between clusters:", panel=_HOW, choices=LINKAGES),
+    ] = None
+    metric: Annotated[
+        str | None, option("--metric", "-m", help="Between items:", panel=_HOW, choices=METRICS)
+    ] = None
+    p: Annotated[
+        float | None, option("--p", help="Minkowski's power.", panel=_HOW, metavar="P")
+    ] = None
+    scale: Annotated[
+        str | None,
+        option("--scale", help="For each column:", panel=_HOW, choices=("none", *SCALINGS)),
+    ] = None
+    ward_scale: Annotated[
+        str | None,
+        option(
+            "--ward-scale", help="Ward's heights as Δ, √(2Δ) or 2Δ:", panel=_HOW, choices=SCALES
+        ),
+    ] = None
+    threshold: Annotated[
+        float | None,
+        option(
+            "--threshold",
+            help="For hamming and jaccard, count values from here up as 1.",
+            panel=_HOW,
+            metavar="T",
+        ),
+    ] = None
+    decimals: Annotated[
+        int | None,
+        option("--decimals", help="To show, and to ask of an answer.", panel=_HOW, metavar="N"),
+    ] = None
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**vars(self))
+
+
+@dataclass(frozen=True)
+class Source:
+    input: Annotated[
+        str | None,
+        option(
+            "--input", help="What the data is, if its shape misleads:", panel=_READ, choices=KINDS
+        ),
+    ] = None
+    label: Annotated[
+        str | None,
+        option(
+            "--label",
+            help="The column of labels, by name or number.",
+            panel=_READ,
+            metavar="COLUMN",
+        ),
+    ] = None
+    columns: Annotated[
+        list[str] | None,
+        option(
+            "--columns",
+            help="The columns to cluster by, with commas between.",
+            panel=_READ,
+            metavar="LIST",
+        ),
+    ] = None
+    header: Annotated[
+        bool | None,
+        option(
+            "--header/--no-header", help="Whether the first row names the columns.", panel=_READ
+        ),
+    ] = None
+    decimal_mark: Annotated[
+        str | None,
+        option(
+            "--decimal-mark",
+            help="For numbers such as 1,234:",
+            panel=_READ,
+            choices=("point", "comma"),
+        ),
+    ] = None
+    sheet: Annotated[
+        str | None,
+        option("--sheet", help="The sheet of an .xlsx file.", panel=_READ, metavar="NAME"),
+    ] = None
+    encoding: Encoding = None
+
+    def load(self, problem: str, how: How, any_metric: bool = False) -> Exercise:
+        settings = how.settings
+        reading = Reading(**dict(vars(self), columns=listed(self.columns)))
+        exercise = load(problem, reading).with_settings(settings)
+        metrics = exercise.metrics or (
+            METRICS
+            if any_metric
+            else ["hamming" if exercise.problem.kind == "strings" else "euclidean"]
+        )
+        if settings.p is not None and "minkowski" not in metrics:
+            raise UserError(
+                "--p is Minkowski's power, and that is not the metric.", "Add --metric minkowski."
+            )
+        if settings.threshold is not None and not any(METRICS[name].counts for name in metrics):
+            raise UserError(
+                "--threshold is for metrics that count.",
+                "Add --metric hamming or --metric jaccard.",
+            )
+        return exercise
+
+
+@dataclass(frozen=True)
+class Asking:
+    ask: Annotated[
+        list[str] | None,
+        option(
+            "--ask",
+            help="What an answer must give, with commas between:",
+            choices=ASKS,
+            metavar="LIST",
+        ),
+    ] = None
+    clusters: Annotated[
+        int | None,
+        option("--clusters", "-k", help="Ask for the cut into this many clusters.", metavar="K"),
+    ] = None
+    height: Annotated[
+        float | None, option("--height", help="Ask for the cut at this height.", metavar="H")
+    ] = None
+
+    def of(self, exercise: Exercise) -> Exercise:
+        return exercise.asking(listed(self.ask) if self.ask else None, self.clusters, self.height)
+
+
+@dataclass(frozen=True)
+class Making:
+    size: Annotated[
+        int | None,
+        option("--size", "-n", help="How many items, from 3 to 15. The default is 6.", metavar="N"),
+    ] = None
+    input: Annotated[str | None, option("--input", help="The kind of data:", choices=KINDS)] = None
+    dimensions: Annotated[
+        int | None,
+        option("--dimensions", help="Columns of a point, or letters of a string.", metavar="N"),
+    ] = None
+    features: Annotated[
+        list[str] | None,
+        option(
+            "--with",
+            help="What it must have:",
+            choices=("tie", "inversion", "disagreement"),
+            metavar="LIST",
+        ),
+    ] = None
+    ask: Annotated[
+        list[str] | None,
+        option(
+            "--ask",
+            help="What an answer must give, with commas between:",
+            choices=ASKS,
+            metavar="LIST",
+        ),
+    ] = None
+    clusters: Annotated[
+        int | None,
+        option("--clusters", "-k", help="Ask for the cut into this many clusters.", metavar="K"),
+    ] = None
+
+    def options(self, how: How) -> dict[str, Any]:
+        lists = {"features": listed(self.features) or None, "ask": listed(self.ask) or None}
+        return vars(self) | lists | vars(how.settings)
+
+
+Seed = Annotated[
+    int | None, option("--seed", help="The same seed gives the same problems.", metavar="N")
+]
+
+
+def listed(values: list[str] | None) -> tuple[str, ...]:
+    """A list that may be given with commas, or by repeating its option. Quotes keep a comma."""
+    from csv import reader
+
+    return tuple(
+        word.strip()
+        for row in reader(
+            (value.replace("\n", " ").replace("\r", " ") for value in values or ()),
+            skipinitialspace=True,
+        )
+        for word in row
+        if word.strip()
+    )

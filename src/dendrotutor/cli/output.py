@@ -1,0 +1,165 @@
+"""Which format is wanted, and where it goes. A new format for lessons is one entry in `_PAGES`."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any
+
+from ..core.errors import UserError, choose, listing
+from ..core.tree import Tree
+from ..document.blocks import Block
+from ..document.figures import Dendrogram
+from ..files import disk
+from .options import option
+from .screen import show_lesson, tell
+
+# A module of `render` with a function of the same name, and its files' extensions
+_PAGES = {"markdown": (".md", ".markdown"), "latex": (".tex",), "html": (".html", ".htm")}
+_EXTENSIONS = _PAGES | {
+    "terminal": (".txt",),
+    "json": (".json",),
+    "newick": (".nwk", ".newick", ".tre", ".tree"),
+    "scipy": (),
+    **{name: (f".{name}",) for name in ("svg", "png", "pdf", "csv", "toml")},
+    "gradescope": (),
+}
+_ALIASES = {"md": "markdown", "tex": "latex", "text": "terminal", "txt": "terminal"}
+LESSON = ("terminal", "json", *_PAGES)
+TREE = ("newick", "scipy", "svg", "png", "pdf")
+
+Makers = Mapping[str, Callable[[], Any]]
+
+
+@dataclass(frozen=True)
+class Output:
+    format: Annotated[
+        str | None,
+        option(
+            "--format",
+            "-f",
+            help=f"One of {', '.join(LESSON)}; for a tree also {', '.join(TREE)}.",
+            panel="Output",
+            metavar="NAME",
+        ),
+    ] = None
+    output: Annotated[
+        str | None,
+        option(
+            "--output",
+            "-o",
+            help="A file. Its extension sets the format.",
+            panel="Output",
+            metavar="FILE",
+        ),
+    ] = None
+
+    def chosen(self, allowed: Sequence[str] = LESSON) -> str:
+        """The format, checked before any work is done."""
+        suffix = Path(self.output or "").suffix.lower()
+        implied = next((name for name, suffixes in _EXTENSIONS.items() if suffix in suffixes), None)
+        name = choose("format", self.format, _EXTENSIONS, _ALIASES) if self.format else implied
+        if self.output not in (None, "-") and not name:
+            known = (_EXTENSIONS[format_][0] for format_ in allowed if _EXTENSIONS[format_])
+            raise UserError(
+                f'The name "{self.output}" does not say which format to write.',
+                f"End it in {listing(known, 'or')}, or add --format.",
+            )
+        if implied not in (None, name, "terminal", "csv") and (name, implied) != (
+            "gradescope",
+            "json",
+        ):
+            raise UserError(
+                f'"{self.output}" is named as {implied}, but --format is {name}.',
+                "Leave out --format, or rename the file.",
+            )
+        if (name := name or allowed[0]) not in allowed:
+            raise UserError(
+                f"This command cannot give {name}.", f"Choose from {listing(allowed, 'or')}."
+            )
+        if name in ("png", "pdf") and not self.path and sys.stdout.isatty():
+            raise UserError(
+                f"A {name.upper()} cannot be shown in a terminal.", f"Add -o tree.{name}."
+            )
+        return name
+
+    @property
+    def path(self) -> Path | None:
+        return None if self.output in (None, "-") else Path(self.output or "")
+
+    def emit(
+        self,
+        lesson: Callable[[], Iterable[Block]],
+        makers: Makers | None = None,
+        inputs: Sequence[str] = (),
+        pause: bool = False,
+        replace: bool = True,
+    ) -> None:
+        """A lesson in any of its formats, or whatever else a maker gives. A dict is JSON."""
+        makers = makers or {}
+        name = self.chosen([*dict.fromkeys(["terminal", *_PAGES, *makers])])
+        if name in makers:
+            content = makers[name]()
+        elif name in _PAGES:
+            content = getattr(import_module(f"...render.{name}", __name__), name)(lesson())
+        elif self.path:
+            from ..render.terminal import text
+
+            content = text(lesson())
+        else:
+            return show_lesson(lesson(), pause)
+        if isinstance(content, dict):
+            from ..files.exports import json_text
+
+            content = json_text(content)
+        return self.write(content, inputs, replace)
+
+    def write(self, content: str | bytes, inputs: Sequence[str] = (), replace: bool = True) -> None:
+        if self.path:
+            disk.write(self.path, content, inputs, replace)
+            tell(f"Wrote {self.path}")
+        else:
+            sys.stdout.flush()
+            sys.stdout.buffer.write(content.encode() if isinstance(content, str) else content)
+
+
+def tree_makers(tree: Tree, figure: Callable[[], Dendrogram]) -> dict[str, Callable[[], Any]]:
+    def export(name: str) -> str:
+        from ..files import exports
+        from ..render.svg import svg
+
+        for note in tree.method.problem.notes:
+            tell(note)
+        return (
+            svg(figure())
+            if name == "svg"
+            else exports.newick(tree)
+            if name == "newick"
+            else exports.scipy_text(tree)
+        )
+
+    return {
+        name: partial(export, name)
+        if name not in ("png", "pdf")
+        else partial(_picture, figure, name)
+        for name in TREE
+    }
+
+
+def _picture(figure: Callable[[], Dendrogram], kind: str) -> bytes:
+    try:
+        from ..render.picture import fonts_for, picture
+    except ImportError:
+        raise UserError(
+            f"A {kind.upper()} needs the extra called plot, which adds Matplotlib.",
+            'Install it with "python -m pip install matplotlib", or write .svg, which needs nothing.',
+        ) from None
+    tree = figure()
+    if missing := fonts_for("".join(leaf.label for leaf in tree.leaves))[1]:
+        raise UserError(
+            f'No font on this computer can draw "{missing[:20]}" in a {kind.upper()}.',
+            "Install one, such as Noto Sans, or write .svg.",
+        )
+    return picture(tree, kind)

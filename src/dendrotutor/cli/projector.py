@@ -1,0 +1,119 @@
+"""A talk on the whole of a terminal, or as a page of slides."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from rich.console import Console
+from rich.control import Control
+from rich.segment import Segment, Segments
+
+from ..document.blocks import Slide
+from ..lessons.stage import WHOLE
+from ..lessons.talk import KEYS, State, Talk
+from ..render.screen import body_height, frame
+from ..render.terminal import Line
+
+_Fit = tuple[int, int, int]  # clusters in the matrix, characters in a name, leaves
+_MOST_TIES_TAKEN = 12  # ways through the ties that a page of slides holds, for each linkage
+
+
+class Projector:
+    def __init__(self, talk: Talk, console: Console) -> None:
+        self.talk, self.console = talk, console
+        self._fitted = lru_cache(maxsize=16)(self._fit)
+
+    def lines(self, state: State, width: int, height: int) -> list[Line]:
+        # The working is a step's fullest beat, and its other beats keep the same part of the matrix.
+        step = self.talk.step_of(state)
+        keeps = (
+            not (state.cut or state.helping)
+            and state.beat % 4 in (1, 2)
+            and 0 < step < self.talk.items - 1
+        )
+        fullest = (
+            self._fitted(replace(state, beat=4 * step - 1), width, height, None)[0]
+            if keeps
+            else None
+        )
+        return self._fitted(state, width, height, fullest)[1]
+
+    def _fit(
+        self, state: State, width: int, height: int, limit: _Fit | None
+    ) -> tuple[_Fit | None, list[Line]]:
+        for fit in self._fits(state, width, height):
+            if (not limit or fit <= limit) and (
+                lines := frame(self.console, self.talk.slide(state, *fit), width, height)
+            ):
+                return fit, lines
+        return None, [
+            [Segment(word[:width])]
+            for word in ("The window is", "too small.", "Enlarge it, or", "press q.")
+        ][:height]
+
+    def _fits(self, state: State, width: int, height: int) -> Iterator[_Fit]:
+        talk, rows = self.talk, body_height(height)
+        in_step = not state.cut and 0 < state.beat < talk.last
+        clusters = talk.items - state.beat // 4 if in_step else talk.items
+        leaves = max(rows - 3, 2)
+        # The working has a row of the matrix and a line of arithmetic for each cluster.
+        room = (rows - 3) // 2 if in_step and state.beat % 4 == 3 else rows - 4
+        for most in range(max(min(clusters, room, WHOLE), 3), 1, -1):
+            yield from ((most, longest, leaves) for longest in (width // 3, 10))
+            if most <= 3:
+                yield most, 10, min(leaves, 4)
+
+    def draw(self, state: State, width: int, height: int) -> None:
+        page = self.console.get_style("page")
+        lines = [
+            Segment.adjust_line_length(line, width) for line in self.lines(state, width, height)
+        ]
+        lines += [[Segment(" " * width)]] * (height - len(lines))
+        with self.console:  # written at once, so that nothing flickers
+            for row, line in enumerate(lines):
+                self.console.control(Control.move_to(0, row))
+                self.console.print(Segments(Segment.apply_style(line, page)), crop=False, end="")
+
+    def run(self, state: State) -> None:
+        from .keyboard import keyboard
+
+        drawn = None
+        with keyboard() as read, self.console.screen():
+            while True:
+                size = os.get_terminal_size()
+                if drawn != (drawn := (state, size)):
+                    self.draw(state, size.columns or 80, size.lines or 24)
+                for key in read():
+                    if key == "interrupt":
+                        raise KeyboardInterrupt
+                    if key == "q":
+                        return
+                    state = self.talk.press(state, key)
+
+
+def screens(talk: Talk, start: State) -> list[tuple[Slide, dict[str, int]]]:
+    """Every screen that the keys can reach, each with where its keys lead."""
+    numbers, states = {start: 0}, [start]
+    ways: dict[str, set[object]] = {linkage: {()} for linkage in talk.linkages}
+    slides: dict[State, Slide] = {}
+    found = []
+    for state in states:
+        links = {}
+        for key in KEYS:
+            following = talk.press(state, key)
+            taken = ways[following.linkage]
+            if (
+                following == state
+                or following.helping
+                or (following.choices not in taken and len(taken) >= _MOST_TIES_TAKEN)
+            ):
+                continue
+            taken.add(following.choices)
+            links[key] = numbers.setdefault(following, len(numbers))
+            states += [following] * (links[key] == len(states))
+        seen = replace(state, beat=0) if state.cut else state
+        if seen not in slides:
+            slides[seen] = talk.slide(seen, most=8)
+        found.append((slides[seen], links))
+    return found

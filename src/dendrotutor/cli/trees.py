@@ -1,0 +1,61 @@
+"""What the commands that build a tree share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from ..core.errors import UserError
+from ..core.trace import Choice, Trace
+from ..core.tree import Tree
+from ..homework.exercise import Exercise
+from .screen import progress_bar
+
+if TYPE_CHECKING:
+    from ..homework.spelling import Speller
+
+
+@contextmanager
+def spelled(exercise: Exercise, example: str) -> Iterator["Speller"]:
+    """Read clusters on the command line as they are read in an answer."""
+    from ..homework.spelling import Speller
+    from ..homework.written import Unreadable
+
+    try:
+        speller = Speller(exercise.problem, exercise.clusters)
+        speller.brackets = True
+        yield speller
+    except Unreadable as fault:
+        raise UserError(fault.what, fault.mend or example) from None
+
+
+def grow(
+    exercise: Exercise,
+    divisive: bool,
+    ties: Sequence[str] | None,
+    linkage: str | None,
+    with_ties: bool,
+) -> Tree:
+    with progress_bar("Clustering") as progress:
+        if not divisive:
+            return Trace(
+                exercise.method(), _choices(exercise, ties) if ties else (), progress, with_ties
+            )
+        if ties or linkage:
+            raise UserError(
+                "Divisive clustering has no linkage, and no tied merges.",
+                "Leave out --linkage and --tie, or --divisive.",
+            )
+        from ..core.divisive import Division
+        from ..core.method import Settings
+
+        return Division(exercise.with_settings(Settings("single")).method(), progress)
+
+
+def _choices(exercise: Exercise, ties: Sequence[str]) -> list[Choice]:
+    with spelled(exercise, 'Write a pair like "P5 + P6".') as speller:
+        return [speller.pair(speller.prepare(text), whole=False) for text in ties]
+
+
+def check_step(step: int | None, items: int) -> None:
+    if step is not None and not 1 <= step < items:
+        raise UserError(f"There is no step {step}.", f"Ask for 1 to {items - 1}.")

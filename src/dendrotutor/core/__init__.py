@@ -1,0 +1,1 @@
+"""The mathematics: problems, linkages, the engine and its trace. NumPy only."""

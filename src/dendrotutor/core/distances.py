@@ -1,0 +1,201 @@
+"""The first matrix in floats, built fast and without losing ties or zeros.
+
+The data is first put into whole numbers where it allows, so that gaps between values are exact.
+Every distance is then within a few roundings of the truth, whatever the unit or the offset.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from math import isqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .blocks import CACHED, in_blocks
+from .errors import UserError
+from .exact import ONE, ZERO
+from .method import Method
+from .metrics import EUCLIDEAN
+from .problem import Floats
+
+# |a|² + |b|² − 2a·b loses digits where it is below this share of |a|² + |b|².
+_CANCELLING = 2.0**-7
+_FEW = 40  # items, up to which angles come from exact decimals
+
+
+@dataclass(frozen=True)
+class Unit:
+    """What one of the engine's numbers stands for: origin + number · size."""
+
+    size: Decimal = ONE
+    origin: Decimal = ZERO
+
+    def real(self, numbers: Any) -> Any:
+        if self.size < 0:
+            return Unit(-self.size).real(float(self.origin / -self.size) - numbers)
+        # Dividing by 10 is correctly rounded; multiplying by 0.1 is not.
+        return numbers * float(self.size) if self.size >= 1 else numbers / float(1 / self.size)
+
+
+def first_matrix(method: Method, squares: bool = False) -> tuple[Floats, Unit]:
+    """All distances between items, least closest, and the unit of a plain distance among them.
+
+    With `squares`, the matrix holds the squares of Euclidean distances.
+    """
+    problem, metric = method.problem, method.metric
+    squares = squares or metric.name == "sqeuclidean"
+    if method.similar:
+        values, size = _whole_numbers(problem.data)
+        matrix = float(method.ceiling / size) - values
+        np.fill_diagonal(matrix, 0)
+        return np.maximum(matrix, 0), Unit(-size, method.ceiling)
+    if problem.is_matrix:
+        matrix, size = _near_one(problem.floats)
+        return np.square(matrix, out=matrix) if squares else matrix, Unit(size)
+    if metric.angular:
+        return _angles(method), Unit()
+    if metric.counts:
+        return _counts(method), Unit()
+    data = problem.data
+    points, size = _whole_numbers(data - data.min(0) if data.dtype == object else data)
+    _check_range(points)
+    weights = None
+    if method.scaling:
+        spread = method.scaling.measure(points)[1]
+        weights, size = 1 / (spread + (spread == 0)), ONE
+    if metric.name in EUCLIDEAN:
+        return _euclidean(points, weights, rooted=not squares), Unit(size)
+    return _by_gaps(method, points, weights), Unit(size)
+
+
+def _near_one(values: Floats) -> tuple[Floats, Decimal]:
+    """The values in a power of two, which is exact, so that their squares cannot overflow."""
+    power = int(np.frexp(max(values.max(), -values.min()))[1])
+    return np.ldexp(values, -power), Decimal(2) ** power
+
+
+def _whole_numbers(data: NDArray[Any]) -> tuple[Floats, Decimal]:
+    """The data as whole numbers of some unit, if it has no more than 15 digits."""
+    values = np.asarray(data, dtype=float)
+    largest = abs(values).max()
+    if largest < 2**53 and (values == np.rint(values)).all():
+        return values, ONE
+    if largest > 1e-290:
+        unit = Unit(ONE.scaleb(int(np.floor(np.log10(largest))) - 14))
+        stretched = Unit(1 / unit.size).real(values)
+        whole = np.rint(stretched)
+        if (abs(stretched - whole) <= 2.3e-16 * abs(stretched)).all():
+            divisor = str(np.gcd.reduce(whole.astype(np.int64), axis=None))
+            zeros = len(divisor) - len(divisor.rstrip("0"))
+            return whole / 10**zeros, unit.size.scaleb(zeros)
+    return _near_one(values)
+
+
+def _check_range(points: Floats) -> None:
+    gaps = np.diff(np.sort(points, axis=0), axis=0)
+    if gaps.any() and gaps[gaps > 0].min() < 1e-140 * gaps.max():
+        raise UserError(
+            "The largest gap in the data is over 1e140 times the smallest, which is too wide a "
+            "range of magnitudes to compute with.",
+            "Leave out the outlying items, or cluster the logarithms of the values.",
+        )
+
+
+def _euclidean(points: Floats, weights: Floats | None, rooted: bool) -> Floats:
+    """By one matrix product for each block of rows, with close pairs done again directly."""
+    n, width = points.shape
+    centred = points - np.sort(points, axis=0)[n // 2]
+    if weights is not None:
+        centred *= weights
+    norms = (centred**2).sum(axis=1)
+    exact = norms.max() < 2**50 and bool((centred == np.rint(centred)).all())
+    left = np.column_stack([centred, norms, np.ones(n)])
+    right = np.vstack([-2 * centred.T, np.ones(n), norms])
+    matrix = np.empty((n, n))
+    # With many columns the product dominates, and BLAS shares that among the cores by itself.
+    wide = width > 24
+    if wide:
+        np.matmul(left, right, out=matrix)
+
+    def fill(rows: slice) -> None:
+        block = matrix[rows]
+        if not wide:
+            np.matmul(left[rows], right, out=block)
+        if not exact:
+            # Close items have like norms, so twice one item's stands for the sum of the two.
+            close = np.flatnonzero(block <= 2 * _CANCELLING * norms[rows, None])
+            for at in range(0, len(close), part := CACHED // width + 1):
+                i, j = np.divmod(close[at : at + part], n)
+                gaps = points.take(i + rows.start, axis=0) - points.take(j, axis=0)
+                if weights is not None:
+                    gaps *= weights
+                block.ravel()[close[at : at + part]] = np.einsum("ij,ij->i", gaps, gaps)
+        if rooted:
+            np.sqrt(block, out=block)
+
+    in_blocks(fill, n, n)
+    return matrix
+
+
+def _angles(method: Method) -> Floats:
+    """1 − cos is half the squared distance between unit vectors, which does not cancel."""
+    n = len(method.problem)
+    if n <= _FEW:
+        return np.array([[method.distance(i, j) for j in range(n)] for i in range(n)], dtype=float)
+    rows = method.problem.floats
+    if method.scaling:
+        rows = method.scaling.apply(_whole_numbers(method.problem.data)[0])
+    if method.metric.centred:
+        rows = _whole_numbers(rows)[0]
+        rows = rows - rows[:, :1]
+        rows -= rows.mean(axis=1, keepdims=True)
+    rows = rows / abs(rows).max(axis=1, keepdims=True)
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True) * np.sqrt(2)
+    # Parallel vectors become one vector, so that they are exactly 0 apart.
+    _, first, group = np.unique(rows.round(13) + 0, axis=0, return_index=True, return_inverse=True)
+    return _euclidean(rows[first[group.ravel()]], None, rooted=False)
+
+
+def _counts(method: Method) -> Floats:
+    if method.settings.threshold is None and not method.scaling:
+        rows = method.problem.data
+    else:
+        rows = np.array([method.row(item) for item in range(len(method.problem))])
+    # Only equality matters, so each value becomes a small code, and zero stays zero.
+    codes = np.unique(rows, return_inverse=True)[1].reshape(rows.shape) + 1
+    columns = np.ascontiguousarray((codes * (rows != 0)).T, np.min_scalar_type(codes.max()))
+    return _in_tiles(columns, method.metric)
+
+
+def _by_gaps(method: Method, points: Floats, weights: Floats | None) -> Floats:
+    formula, p = method.metric.of_gaps, method.settings.p
+    assert formula
+
+    def measure(a: Floats, b: Floats) -> Any:
+        gaps = a - b
+        if weights is not None:
+            gaps *= weights[:, None, None]
+        if method.metric.name != "minkowski" or (p and p <= 2):
+            return formula(gaps, p)
+        # Powers of gaps that are at most 1 cannot overflow. Powers of two keep them exact.
+        size = np.ldexp(1.0, np.frexp(abs(gaps).max(axis=0))[1])
+        return formula(gaps / size, p) * size
+
+    return _in_tiles(np.ascontiguousarray(points.T), measure)
+
+
+def _in_tiles(columns: NDArray[Any], measure: Callable[[Any, Any], Any]) -> Floats:
+    width, n = columns.shape
+    matrix = np.empty((n, n))
+    across = min(n, 8 * isqrt(CACHED // width + 1))
+
+    def fill(rows: slice) -> None:
+        for left in range(rows.start, n, across):
+            others = slice(left, left + across)
+            tile = measure(columns[:, rows, None], columns[:, None, others])
+            matrix[rows, others], matrix[others, rows] = tile, tile.T
+
+    in_blocks(fill, n, width * across)
+    return matrix

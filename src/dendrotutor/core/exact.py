@@ -1,0 +1,92 @@
+"""The numbers that lessons print and the checker judges.
+
+They are decimals of 50 digits, of which 25 are trusted. That holds whatever a user writes
+exactly, and lets 22/3 or √5 be recognised from its digits, with no symbolic algebra.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal, localcontext
+from fractions import Fraction
+from functools import lru_cache
+from math import isqrt
+
+ZERO = Decimal(0)
+ONE = Decimal(1)
+
+# Distances this close, relative to their size, are tied. It is about 1,000 rounding errors of a
+# float: more than the engine commits, and less than a difference in the 12th digit.
+TIE = 2.0**-42
+
+_TIE = Decimal(TIE)
+_TRUSTED = Context(prec=25)
+_NOISE = Decimal("1e-24")
+_FLOAT_DIGITS = Context(prec=13)
+_UNBOUNDED = Context(prec=MAX_PREC)
+
+
+@contextmanager
+def precise() -> Iterator[None]:
+    """The arithmetic that every entry point runs in, whatever its caller has set."""
+    with localcontext(Context(prec=50)):
+        yield
+
+
+def tidy(value: Decimal) -> Decimal:
+    """The value without its untrusted digits, so that 1/3 · 3 is 1."""
+    return _TRUSTED.normalize(value) if value else ZERO
+
+
+def same(a: Decimal, b: Decimal) -> bool:
+    return abs(a - b) <= _NOISE * abs(a)
+
+
+def tied(a: Decimal, b: Decimal) -> bool:
+    return abs(a - b) <= _TIE * abs(a)
+
+
+def cancel(value: Decimal, scale: Decimal) -> Decimal:
+    """Zero, where the value is only what rounding left of numbers as large as `scale`."""
+    return ZERO if abs(value) <= _NOISE * abs(scale) else value
+
+
+def from_float(value: float) -> Decimal:
+    """A computed float as a decimal: 0.30000000000000004 is 0.3."""
+    short = _FLOAT_DIGITS.normalize(Decimal(value))
+    return short if digits(short) <= 9 else Decimal(value)
+
+
+def as_float(value: Decimal) -> float | None:
+    """For JSON, which has no number for what overflows."""
+    return float(value) if value.adjusted() < 308 else None
+
+
+def digits(value: Decimal) -> int:
+    return len(tidy(value).as_tuple().digits)
+
+
+def places(value: Decimal) -> int:
+    """The decimal place of the last digit that is not zero: 2 for 1.25, and −2 for 1200."""
+    return -int(tidy(value).as_tuple().exponent)
+
+
+def rounded(value: Decimal, decimals: int, method: str = ROUND_HALF_UP) -> Decimal:
+    return tidy(value).quantize(ONE.scaleb(-decimals), method, _UNBOUNDED)
+
+
+@lru_cache(maxsize=4096)
+def as_fraction(value: Decimal, largest: int = 200) -> Fraction | None:
+    """The value as a fraction with a small denominator, if it is one."""
+    if value and not -4 < value.adjusted() < 8:
+        return None
+    guess = Fraction(float(value)).limit_denominator(largest)
+    return guess if same(value, Decimal(guess.numerator) / guess.denominator) else None
+
+
+def as_root(value: Decimal) -> Fraction | None:
+    """The short fraction whose irrational root the value is, if there is one."""
+    square = as_fraction(value * value, 100) if value > 0 else None
+    if square is None or square.numerator >= (100_000 if square.denominator == 1 else 1000):
+        return None
+    product = square.numerator * square.denominator
+    return None if isqrt(product) ** 2 == product else square

@@ -1,0 +1,77 @@
+"""Clusters as they form.
+
+A cluster is a number, as in SciPy: items are 0 to n − 1, and merge k makes cluster n + k. Its
+*place* is its earliest item, which is where it stands in a matrix.
+"""
+
+from collections.abc import Iterable
+
+Pair = tuple[int, int]
+
+
+class Forest:
+    def __init__(self, items: int, merges: Iterable[Pair] = ()) -> None:
+        self.items = items
+        self.merges: list[Pair] = []
+        self.size = [1] * items
+        self.place = list(range(items))
+        self.at = {item: item for item in range(items)}  # live clusters by place, in order
+        self._members: dict[int, list[int]] = {}
+        for a, b in merges:
+            self.merge(a, b)
+
+    @property
+    def live(self) -> list[int]:
+        return list(self.at.values())
+
+    @property
+    def newest(self) -> int:
+        return len(self.size) - 1
+
+    def is_live(self, cluster: int) -> bool:
+        return self.at.get(self.place[cluster]) == cluster
+
+    def ordered(self, a: int, b: int) -> Pair:
+        return (a, b) if self.place[a] < self.place[b] else (b, a)
+
+    def merge(self, a: int, b: int) -> int:
+        a, b = self.ordered(a, b)
+        self.merges.append((a, b))
+        self.size.append(self.size[a] + self.size[b])
+        self.place.append(self.place[a])
+        del self.at[self.place[b]]
+        self.at[self.place[a]] = self.newest
+        return self.newest
+
+    def parts(self, cluster: int) -> Pair:
+        return self.merges[cluster - self.items]
+
+    def leaves(self, cluster: int) -> list[int]:
+        """A cluster's items, in the order that a dendrogram draws them."""
+        found, waiting = [], [cluster]
+        while waiting:
+            if (node := waiting.pop()) < self.items:
+                found.append(node)
+            else:
+                waiting += reversed(self.parts(node))
+        return found
+
+    def members(self, cluster: int) -> list[int]:
+        """A cluster's items, in the order of the input."""
+        known = self._members
+        if cluster not in known:
+            parts = self.parts(cluster) if cluster >= self.items else (cluster,)
+            # A part hands its list on, so that the lists together never outgrow the items.
+            lists = [known.pop(part, []) or self.leaves(part) for part in parts]
+            known[cluster] = sorted(item for items in lists for item in items)
+        return known[cluster]
+
+    def sides(self, pair: Pair) -> tuple[frozenset[int], frozenset[int]]:
+        return frozenset(self.leaves(pair[0])), frozenset(self.leaves(pair[1]))
+
+    def find(self, members: frozenset[int]) -> int | None:
+        """The live cluster that has exactly these members."""
+        cluster = self.at.get(min(members))
+        if cluster is None or self.size[cluster] != len(members):
+            return None
+        return cluster if members.issuperset(self.members(cluster)) else None

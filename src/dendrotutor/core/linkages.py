@@ -1,0 +1,173 @@
+"""Distances between clusters. A new linkage is one function and one entry in `LINKAGES`.
+
+Each update gives the distance to k after p and q merge. Centroid, median and Ward update squared
+distances, and a `Scale` turns those into the heights that are shown.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from .errors import choose
+from .terms import Number as N
+from .terms import greatest, least, root, total
+
+Update = Callable[[N, N, N, N, N, N], N]
+
+
+def single(d_pk: N, d_qk: N, d_pq: N, n_p: N, n_q: N, n_k: N) -> N:
+    return least(d_pk, d_qk)
+
+
+def complete(d_pk: N, d_qk: N, d_pq: N, n_p: N, n_q: N, n_k: N) -> N:
+    return greatest(d_pk, d_qk)
+
+
+def average(d_pk: N, d_qk: N, d_pq: N, n_p: N, n_q: N, n_k: N) -> N:
+    return (n_p * d_pk + n_q * d_qk) / (n_p + n_q)
+
+
+def weighted(d_pk: N, d_qk: N, d_pq: N, n_p: N, n_q: N, n_k: N) -> N:
+    return (d_pk + d_qk) / 2
+
+
+def centroid(d_pk: N, d_qk: N, d_pq: N, n_p: N, n_q: N, n_k: N) -> N:
+    return (n_p * d_pk + n_q * d_qk) / (n_p + n_q) - n_p * n_q * d_pq / (n_p + n_q) ** 2
+
+
+def median(d_pk: N, d_qk: N, d_pq: N, n_p: N, n_q: N, n_k: N) -> N:
+    return (d_pk + d_qk) / 2 - d_pq / 4
+
+
+def ward(d_pk: N, d_qk: N, d_pq: N, n_p: N, n_q: N, n_k: N) -> N:
+    return ((n_p + n_k) * d_pk + (n_q + n_k) * d_qk - n_k * d_pq) / (n_p + n_q + n_k)
+
+
+def mean(values: Sequence[N]) -> N:
+    return total(values) / len(values) if len(values) > 1 else values[0]
+
+
+def mean_centre(c_p: N, c_q: N, n_p: int, n_q: int) -> N:
+    return (n_p * c_p + n_q * c_q) / (n_p + n_q)
+
+
+def midpoint(c_p: N, c_q: N, n_p: int, n_q: int) -> N:
+    return (c_p + c_q) / 2
+
+
+def ward_increase(square: N, n_a: N, n_b: N) -> N:
+    """Δ, from the squared distance between two centroids."""
+    return n_a * n_b / (n_a + n_b) * square
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How a height is shown, given the squared distance that the update works on."""
+
+    name: str
+    rooted: bool = False
+    halved: bool = False
+
+    def shown(self, square: N) -> N:
+        return root(square) if self.rooted else square / 2 if self.halved else square
+
+    def square(self, shown: N) -> N:
+        return shown**2 if self.rooted else shown * 2 if self.halved else shown
+
+
+INCREASE = Scale("increase", halved=True)
+DISTANCE = Scale("distance", rooted=True)
+SQUARED = Scale("squared")
+SCALES = {scale.name: scale for scale in (INCREASE, DISTANCE, SQUARED)}
+
+
+@dataclass(frozen=True)
+class Linkage:
+    """An update, and the definition that it must agree with: over members, or by centres."""
+
+    name: str
+    update: Update
+    over_members: Callable[[Sequence[N]], N] | None = None
+    centre: Callable[[N, N, int, int], N] | None = None
+    scales: tuple[Scale, ...] = ()  # the default first; empty unless it updates squares
+    inverts: bool = False  # a later merge can be lower than an earlier one
+    by_history: bool = False  # a distance depends on the order in which a cluster was built
+    sizeless: str = ""  # the linkage that results from leaving the cluster sizes out
+    mirror: str = ""  # the linkage whose formulas it takes for similarities, if not its own
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return "Ward's" if self.update is ward else self.name
+
+    def step(self, scale: Scale | None, distances: Sequence[N], sizes: Sequence[N]) -> N:
+        """The update, on heights as they are shown."""
+        if scale and scale.rooted:
+            return root(self.update(*(d**2 for d in distances), *sizes))
+        return self.update(*distances, *sizes)
+
+    def between_centres(self, scale: Scale, square: N, n_a: N, n_b: N) -> N:
+        """The definition, from the squared distance between two centres."""
+        if self.update is not ward:
+            return scale.shown(square)
+        increase = ward_increase(square, n_a, n_b)
+        return increase if scale.halved else scale.shown(2 * increase)
+
+
+LINKAGES = {
+    linkage.name: linkage
+    for linkage in (
+        Linkage(
+            "single",
+            single,
+            lambda values: least(*values),
+            mirror="complete",
+            aliases=("min", "minimum", "nearest", "single-link", "nearest-neighbour"),
+        ),
+        Linkage(
+            "complete",
+            complete,
+            lambda values: greatest(*values),
+            mirror="single",
+            aliases=("max", "maximum", "farthest", "furthest", "complete-link"),
+        ),
+        Linkage(
+            "average",
+            average,
+            mean,
+            sizeless="weighted",
+            aliases=("upgma", "mean", "group-average", "average-link"),
+        ),
+        Linkage("weighted", weighted, by_history=True, aliases=("wpgma", "mcquitty")),
+        Linkage(
+            "centroid",
+            centroid,
+            centre=mean_centre,
+            scales=(DISTANCE, SQUARED),
+            inverts=True,
+            sizeless="median",
+            aliases=("upgmc",),
+        ),
+        Linkage(
+            "median",
+            median,
+            centre=midpoint,
+            scales=(DISTANCE, SQUARED),
+            inverts=True,
+            by_history=True,
+            aliases=("wpgmc", "gower"),
+        ),
+        Linkage(
+            "ward",
+            ward,
+            centre=mean_centre,
+            scales=(INCREASE, DISTANCE, SQUARED),
+            aliases=("ward's", "wards", "ward.d2", "minimum-variance"),
+        ),
+    )
+}
+LECTURE_LINKAGES = ("single", "complete", "average", "ward")
+_ALIASES = {alias: linkage.name for linkage in LINKAGES.values() for alias in linkage.aliases}
+
+
+def linkage_name(word: str) -> str:
+    return choose("linkage", word, LINKAGES, _ALIASES)

@@ -1,0 +1,235 @@
+"""The settings that a user may give, and a problem with its settings made definite."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
+from decimal import Decimal
+from functools import cached_property
+from math import isfinite
+from typing import Any
+
+import numpy as np
+
+from .errors import UserError, choose
+from .exact import ONE, ZERO, cancel, from_float
+from .linkages import LINKAGES, SCALES, SQUARED, Linkage, Scale, linkage_name
+from .metrics import EUCLIDEAN, METRICS, Metric, metric_name
+from .problem import MOST_DECIMAL_CELLS, Decimals, Problem
+from .scaling import SCALINGS, Scaling
+from .terms import Number
+
+_SCALING_ALIASES = {
+    "min-max": "minmax",
+    "range": "minmax",
+    "z-score": "zscore",
+    "z": "zscore",
+    "standard": "zscore",
+    "z-score-sample": "zscore-sample",
+}
+_SCALE_ALIASES = {"delta": "increase", "scipy": "distance", "ward.d2": "distance"}
+MOST_DECIMALS = 15
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What was asked for, under its proper names. None means that nobody said."""
+
+    linkage: str | None = None
+    metric: str | None = None
+    p: float | None = None
+    scale: str | None = None
+    ward_scale: str | None = None
+    threshold: float | None = None
+    decimals: int | None = None
+
+    def __post_init__(self) -> None:
+        proper: dict[str, Callable[[str], str]] = {
+            "linkage": linkage_name,
+            "metric": metric_name,
+            "scale": lambda word: choose("scaling", word, ("none", *SCALINGS), _SCALING_ALIASES),
+            "ward_scale": lambda word: choose("Ward scale", word, SCALES, _SCALE_ALIASES),
+        }
+        if (self.linkage or "").casefold() == "ward.d2" and self.ward_scale is None:
+            object.__setattr__(self, "ward_scale", "distance")
+        for key, name in proper.items():
+            if (word := getattr(self, key)) is not None:
+                object.__setattr__(self, key, name(word))
+        if self.p is not None and not 1 <= self.p <= 100:
+            raise UserError(
+                f"Minkowski's p must lie from 1 to 100, and it is {self.p:g}.",
+                "Below 1 it is not a distance. For an infinite p, use --metric chebyshev.",
+            )
+        if self.threshold is not None and not isfinite(self.threshold):
+            raise UserError(f"The threshold is {self.threshold}.", "Give a number, such as 5.")
+        if self.decimals is not None and not 0 <= self.decimals <= MOST_DECIMALS:
+            raise UserError(
+                f"{self.decimals} decimals cannot be used.", f"Give from 0 to {MOST_DECIMALS}."
+            )
+
+    def over(self, other: "Settings") -> "Settings":
+        """These settings, with the other's where these are silent."""
+        given = {f.name: x for f in fields(self) if (x := getattr(self, f.name)) is not None}
+        return replace(other, **given)
+
+
+class Method:
+    """A problem with a linkage and a metric that suit it. It gives distances as exact decimals."""
+
+    def __init__(self, problem: Problem, settings: Settings, only: Sequence[int] = ()) -> None:
+        """`only` names the items that will be measured, where that is not all of them."""
+        self.problem = problem
+        self._only = only
+        self.settings = settings
+        self.similar = problem.kind == "similarities"
+        self.linkage: Linkage = LINKAGES[settings.linkage or "single"]
+        default = "hamming" if problem.kind == "strings" else "euclidean"
+        self.metric: Metric = METRICS[settings.metric or default]
+        self.scaling: Scaling | None = SCALINGS.get(settings.scale or "none")
+        self.p = None if settings.p is None else Decimal(repr(settings.p))
+        self._rows: dict[int, Decimals] = {}
+        self._distances: dict[tuple[int, int], Decimal] = {}
+        self._check_metric()
+        self._check_linkage()
+
+    def but(self, only: Sequence[int] = (), **changes: Any) -> "Method":
+        method = Method(self.problem, replace(self.settings, **changes), only or self._only)
+        if changes.keys() <= {"linkage", "ward_scale"}:
+            method._rows, method._distances = self._rows, self._distances
+        return method
+
+    def if_possible(self, **changes: Any) -> "Method | None":
+        try:
+            return self.but(**changes)
+        except UserError:
+            return None
+
+    @cached_property
+    def scale(self) -> Scale | None:
+        """How heights are shown, for the linkages that update squares."""
+        scales = self.linkage.scales
+        if self.linkage.name == "ward":
+            return SCALES[self.settings.ward_scale or scales[0].name]
+        if scales:
+            return SQUARED if self.metric.name == "sqeuclidean" else scales[0]
+        return None
+
+    @cached_property
+    def formulas(self) -> Linkage:
+        """The linkage's arithmetic. The nearest of two similarities is their maximum."""
+        mirror = self.linkage.mirror if self.similar else ""
+        return LINKAGES[mirror] if mirror else self.linkage
+
+    @cached_property
+    def ceiling(self) -> Decimal:
+        """Similarities are taken from this to make distances: 1, unless some are greater."""
+        where = np.unravel_index(self.problem.floats.argmax(), self.problem.data.shape)
+        return max(ONE, self.problem.cell(int(where[0]), int(where[1])))
+
+    @property
+    def first_is_given(self) -> bool:
+        """Whether the first matrix is the problem's own, with nothing to work out."""
+        plain = self.scale.rooted if self.scale else self.metric.name == "euclidean"
+        return self.problem.is_matrix and plain
+
+    @cached_property
+    def columns(self) -> tuple[Decimals, Decimals]:
+        """The centre and the spread of each column."""
+        assert self.scaling
+        if self.problem.data.size <= MOST_DECIMAL_CELLS:
+            return self.scaling.measure(self.problem.decimals)
+        measured = self.scaling.measure(self.problem.floats)
+        centre, spread = (np.array([from_float(x) for x in row]) for row in measured)
+        return centre, spread
+
+    def scaled(self, item: int) -> Decimals:
+        row = self.problem.row(item)
+        if not self.scaling:
+            return row
+        return np.array([cancel(x - c, x) / (s or ONE) for x, c, s in zip(row, *self.columns)])
+
+    def row(self, item: int) -> Decimals:
+        """An item's values as the metric takes them."""
+        if item not in self._rows:
+            row = self.scaled(item)
+            if self.metric.counts and self.settings.threshold is not None:
+                least = Decimal(repr(self.settings.threshold))
+                row = np.array([ONE if x >= least else ZERO for x in row])
+            if self.metric.centred:
+                mean = row.sum() / len(row)
+                row = np.array([cancel(x - mean, x) for x in row])
+            self._rows[item] = row
+        return self._rows[item]
+
+    def distance(self, i: int, j: int) -> Decimal:
+        """The distance, or the similarity, between two items."""
+        if (i, j) not in self._distances:
+            if self.problem.is_matrix:
+                value = self.problem.cell(i, j) ** self.metric.degree
+            else:
+                value = self.measure(self.row(i), self.row(j))
+            self._distances[i, j] = self._distances[j, i] = value
+        return self._distances[i, j]
+
+    def measure(self, a: Decimals, b: Decimals) -> Decimal:
+        value = self.metric(a, b, self.p)
+        value = value if isinstance(value, Decimal) else Decimal(int(value))
+        return cancel(value, ONE) if self.metric.angular else value
+
+    def opening(self, distance: Number, scale: Scale | None) -> Number:
+        """The first matrix's entry for two items at this distance."""
+        squared = self.metric.name == "sqeuclidean"
+        if not scale or (scale.rooted and not squared):
+            return distance
+        return scale.shown(distance if squared else distance**2)
+
+    def _check_metric(self) -> None:
+        problem, metric = self.problem, self.metric
+        if problem.kind != "points" and self.scaling:
+            raise UserError(
+                f"Scaling works on columns of measurements, and these are {problem.kind}.",
+                "Leave out --scale.",
+            )
+        if problem.is_matrix and metric.name not in (EUCLIDEAN[:1] if self.similar else EUCLIDEAN):
+            raise UserError(
+                f"The {problem.kind} are given, so there is no {metric.title} distance to work out.",
+                "Leave out --metric. If the rows are points, add --input points.",
+            )
+        if problem.kind == "strings" and not (
+            metric.name == "hamming" or (metric.counts and self.binary)
+        ):
+            raise UserError(
+                f"Strings have no {metric.title} distance.",
+                "Use --metric hamming, which counts the positions that differ.",
+            )
+        if metric.name == "minkowski" and self.p is None:
+            raise UserError("Minkowski distance needs its power, p.", "Add it, as in --p 3.")
+        if metric.angular:
+            self._check_directions()
+
+    @property
+    def binary(self) -> bool:
+        return bool(np.isin(self.problem.floats, (0, 1)).all())
+
+    def _check_directions(self) -> None:
+        rows = self.scaling.apply(self.problem.floats) if self.scaling else self.problem.floats
+        size = np.ptp(rows, axis=1) if self.metric.centred else abs(rows).max(axis=1)
+        # Floats only point to the suspects; the exact row decides.
+        for item in np.flatnonzero(size <= 1e-6 * abs(rows).max()).tolist():
+            if item in (self._only or [item]) and not self.row(item).any():
+                fault = "has one value in every column" if self.metric.centred else "is all zeros"
+                raise UserError(
+                    f"Item {self.problem.labels[item]} {fault}"
+                    f"{' once scaled' if self.scaling else ''}, so it has no direction, and its "
+                    f"{self.metric.title} distance is undefined.",
+                    "Leave that item out, or use another metric, such as --metric euclidean.",
+                )
+
+    def _check_linkage(self) -> None:
+        if self.linkage.scales and (self.similar or self.metric.name not in EUCLIDEAN):
+            points = self.problem.kind == "points"
+            given = f"{self.metric.title} distance" if points else self.problem.kind
+            raise UserError(
+                f"{self.linkage.title.capitalize()} linkage measures between the centres of "
+                f"clusters, which needs Euclidean distance. It has no meaning for {given}.",
+                f"Use {'--metric euclidean, or ' if points else ''}a linkage that takes any "
+                "distance: single, complete, average or weighted.",
+            )

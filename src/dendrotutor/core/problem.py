@@ -1,0 +1,212 @@
+"""The items to cluster. A `Problem` that exists is valid."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import UserError, choose, count
+
+Floats = NDArray[np.float64]
+Decimals = NDArray[np.object_]
+Ints = NDArray[np.intp]
+
+KINDS = ("points", "distances", "similarities", "strings")
+MOST_ITEMS = 25_000
+MOST_DECIMAL_CELLS = 200_000  # larger tables are held as floats
+
+# Control codes, line and paragraph separators, bidirectional controls, invisible spaces, surrogates
+_UNPRINTABLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
+
+
+def clean(text: str) -> str:
+    """A user's text on one line, with nothing in it that a terminal would obey."""
+    visible = _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "", text)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+def kind_name(word: str) -> str:
+    aliases = {"matrix": "distances", "distance": "distances", "similarity": "similarities"}
+    return choose("kind of input", word, KINDS, aliases)
+
+
+def check_size(items: int) -> None:
+    if items > MOST_ITEMS:
+        raise UserError(
+            f"There are {items:,} items, and the limit is {MOST_ITEMS:,}: their distance matrix "
+            f"would need {items**2 * 8 / 1e9:,.0f} GB of memory.",
+            "Cluster a sample of the rows.",
+        )
+
+
+def numbered(items: int) -> tuple[str, ...]:
+    return tuple(f"x{i}" for i in range(1, items + 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Labelled rows: of coordinates, of a square matrix, or of a string's characters.
+
+    `data` holds decimals where the numbers were written down, and floats otherwise. A character
+    is held as its distance from "0", so that a string of bits is a binary vector.
+    """
+
+    kind: str
+    labels: tuple[str, ...]
+    data: NDArray[Any]
+    columns: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # how a file was read
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def is_matrix(self) -> bool:
+        return self.kind in ("distances", "similarities")
+
+    @cached_property
+    def floats(self) -> Floats:
+        return np.asarray(self.data, dtype=float)
+
+    @cached_property
+    def decimals(self) -> Decimals:
+        return _decimals(self.data)
+
+    def row(self, item: int) -> Decimals:
+        return _decimals(self.data[item])
+
+    def cell(self, row: int, column: int) -> Decimal:
+        return Decimal(str(self.data[row, column]))
+
+    def string(self, item: int) -> str:
+        return "".join(chr(int(code) + ord("0")) for code in self.floats[item])
+
+
+def _decimals(values: NDArray[Any]) -> Decimals:
+    if values.dtype == object:
+        return values
+    flat = [Decimal(repr(x)) for x in values.ravel().tolist()]
+    return np.array(flat, dtype=object).reshape(values.shape)
+
+
+def make_problem(
+    kind: str,
+    data: Any,
+    labels: Sequence[str] | None = None,
+    columns: Sequence[str] = (),
+    notes: Sequence[str] = (),
+) -> Problem:
+    """Check the data once, here. `data` is an array of floats or decimals, or a list of strings."""
+    check_size(len(data))
+    if len(data) < 2:
+        raise UserError(
+            f"There {'is only one item' if len(data) else 'are no items'} to cluster.",
+            'Give two or more items: one on each row of a file, or typed, as in "1 2 5 10".',
+        )
+    if kind == "strings":
+        if labels is None and len(set(data)) == len(data):
+            labels = data
+        data = _characters(data)
+    names = _checked_labels(labels, len(data))
+    if kind == "points" and not columns:
+        width = data.shape[1]
+        columns = ["value"] if width == 1 else "xyz"[:width] if width < 4 else ()
+        columns = columns or [f"v{i}" for i in range(1, width + 1)]
+    problem = Problem(kind, names, data, tuple(map(clean, columns)), tuple(map(clean, notes)))
+    _check_finite(problem)
+    return _checked_matrix(problem) if problem.is_matrix else problem
+
+
+def _characters(strings: Sequence[str]) -> Floats:
+    for string in strings:
+        if len(string) != len(strings[0]) or not string:
+            raise UserError(
+                f'"{strings[0]}" has {count(len(strings[0]), "character")}, '
+                f'but "{string}" has {len(string)}.',
+                "Hamming distance compares strings position by position. Give them one length.",
+            )
+    return np.array([[ord(c) - ord("0") for c in string] for string in strings], dtype=float)
+
+
+def _checked_labels(labels: Sequence[str] | None, items: int) -> tuple[str, ...]:
+    if labels is None:
+        return numbered(items)
+    names = tuple(clean(str(label)) for label in labels)
+    if len(names) != items:
+        raise UserError(
+            f"There are {count(len(names), 'label')} for {items} items.", "Give one for each item."
+        )
+    if "" in names:
+        raise UserError(f"Item {names.index('') + 1} has no label.", "Give every item a label.")
+    label, times = Counter(names).most_common(1)[0]
+    if times > 1:
+        first = names.index(label)
+        raise UserError(
+            f'The label "{label}" is a duplicate: items {first + 1} and '
+            f"{names.index(label, first + 1) + 1} both have it.",
+            "Give each item a label of its own.",
+        )
+    return names
+
+
+def _check_finite(problem: Problem) -> None:
+    if not np.isfinite(problem.floats).all():
+        row, column = np.argwhere(~np.isfinite(problem.floats))[0]
+        name = (problem.columns or problem.labels)[column]
+        raise UserError(
+            f"The value for item {problem.labels[row]}, column {name}, is "
+            f"{problem.data[row, column]}, which is missing or too large.",
+            "Give a number below 1e300 there, or leave the item out.",
+        )
+
+
+def asymmetry(values: Floats) -> NDArray[np.bool_]:
+    """Where the halves of a matrix disagree by more than a float's rounding."""
+    unequal: NDArray[np.bool_] = values != values.T
+    a, b = values[unequal], values.T[unequal]
+    unequal[unequal.copy()] = abs(a - b) > 1e-12 * abs(a) + 1e-15 * abs(values.max())
+    return unequal
+
+
+def _checked_matrix(problem: Problem) -> Problem:
+    values, data, labels = problem.floats, problem.data, problem.labels
+
+    def entry(i: int, j: int) -> str:
+        return f"{labels[i]} to {labels[j]} is {values[i, j]:.15g}"
+
+    if (unequal := asymmetry(values)).any():
+        i, j = np.argwhere(unequal)[0]
+        raise UserError(
+            f"The matrix is not symmetric: {entry(i, j)}, but {entry(j, i)}.",
+            "Make the two cells agree, or give only one half of the matrix.",
+        )
+    noise = 1e-12 * values.max()
+    diagonal = values.diagonal()
+    if problem.kind == "distances":
+        if values.min() < -abs(noise):
+            i, j = np.argwhere(values < -abs(noise))[0]
+            raise UserError(
+                f"A distance cannot be negative, but {entry(i, j)}.",
+                "Mend that cell. If these are similarities, add --input similarities.",
+            )
+        if diagonal.max() > max(noise, 1e-7 * values.max()):
+            raise UserError(
+                f"An item's distance to itself is 0, but {entry(*[int(diagonal.argmax())] * 2)}.",
+                "Mend that cell, or add --input similarities or --input points.",
+            )
+    # One half is mirrored, and the diagonal set, so that rounding leaves no trace.
+    data = np.where(np.tri(len(data), dtype=bool), data.T, data)
+    if problem.kind == "distances":
+        zero = data[0, 0] - data[0, 0]
+        data[data < 0] = zero
+        np.fill_diagonal(data, zero)
+    return Problem(problem.kind, labels, data, (), problem.notes)

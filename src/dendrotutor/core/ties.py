@@ -1,0 +1,54 @@
+"""Following the other ways through a tie."""
+
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+
+import numpy as np
+
+from .exact import from_float, tied
+from .forest import Forest, Pair
+from .ledger import Ledger
+from .method import Method
+from .trace import start
+
+Step = tuple[frozenset[int], Decimal]  # the cluster that a merge makes, and its height
+
+
+def right_ways(method: Method, allowed: Callable[[Ledger, Pair], bool]) -> Iterator[Ledger]:
+    """Every forest that right and allowed merges reach, depth first, each once."""
+    seen: set[frozenset[frozenset[int]]] = set()
+    waiting: list[tuple[list[Pair], dict[Pair, Decimal]]] = [([], {})]
+    while waiting:
+        merges, known = waiting.pop()
+        forest = Forest(len(method.problem), merges)
+        shape = frozenset(made(forest))
+        if shape in seen:
+            continue
+        seen.add(shape)
+        ledger = Ledger(method, forest)
+        ledger.known = dict(known)
+        pairs = ledger.ties() if len(forest.at) > 1 else []
+        yield ledger
+        waiting += [([*merges, p], ledger.known) for p in reversed(pairs) if allowed(ledger, p)]
+
+
+def made(forest: Forest) -> list[frozenset[int]]:
+    return [frozenset(forest.leaves(c)) for c in range(forest.items, forest.newest + 1)]
+
+
+def finish(method: Method, merges: list[Pair]) -> list[Step]:
+    """The whole solution that the tie rule gives after these merges."""
+    engine, heights = start(method)
+    distances = [engine.merge(*pair) for pair in merges]
+    while len(engine.forest.at) > 1:
+        distances.append(engine.merge(*engine.closest()))
+    return list(zip(made(engine.forest), map(from_float, heights(np.array(distances)))))
+
+
+def effect(ours: list[Step], other: list[Step]) -> str:
+    """What another choice changes: "order" only, the "clusters" at the same heights, or "heights"."""
+    mine, theirs = dict(ours), dict(other)
+    if mine.keys() == theirs.keys() and all(tied(mine[c], theirs[c]) for c in mine):
+        return "order"
+    heights = zip(sorted(mine.values()), sorted(theirs.values()))
+    return "clusters" if all(tied(a, b) for a, b in heights) else "heights"

@@ -1,0 +1,140 @@
+"""Agglomerative clustering, and its record.
+
+A trace keeps the merges alone. Every matrix follows from those and the first one, so any
+snapshot is worked out on demand, in O(n²) time and memory.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .distances import Unit, first_matrix
+from .engine import Engine
+from .errors import UserError
+from .forest import Forest, Pair
+from .matrix import Matrix
+from .method import Method
+from .problem import Floats
+from .tree import Tree
+
+Members = frozenset[int]
+Choice = tuple[Members, Members]
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The clusters after some merges, and the matrix of heights between them."""
+
+    step: int
+    clusters: list[list[str]]
+    matrix: Floats
+
+
+def start(method: Method) -> tuple[Engine, Callable[[Any], Any]]:
+    """An engine before its first merge, and what turns its numbers into heights."""
+    matrix, heights = _opening(method)
+    return Engine(Matrix(matrix, method.linkage.update)), heights
+
+
+def _opening(method: Method) -> tuple[Floats, Callable[[Any], Any]]:
+    scale = method.scale
+    matrix, unit = first_matrix(method, squares=bool(scale))
+    if not (scale.rooted if scale else method.metric.degree < 2):
+        unit = Unit(unit.size**2)
+    if not Decimal("1e-300") < abs(unit.size) < Decimal("1e270"):
+        raise UserError(
+            f"The heights would have a magnitude near 1e{unit.size.adjusted()}, which is beyond "
+            "what can be computed.",
+            "Write the data in another unit, or add --scale minmax.",
+        )
+    return matrix, lambda x: unit.real(scale.shown(np.maximum(x, 0)) if scale else x)
+
+
+class Trace(Tree):
+    """Every merge of a problem. A pair among `choices` merges first wherever it ties, and a
+    `forced` one at its own step.
+    """
+
+    def __init__(
+        self,
+        method: Method,
+        choices: Sequence[Choice] = (),
+        progress: Progress | None = None,
+        with_ties: bool = False,
+        forced: Mapping[int, Choice] | None = None,
+    ) -> None:
+        self.choices, self.forced = tuple(choices), forced or {}
+        engine, heights = start(method)
+        forest, steps = engine.forest, len(method.problem) - 1
+        waiting, distances, ties = list(choices), [], []
+        for step in range(steps):
+            if step + 1 in self.forced:
+                waiting.insert(0, self.forced[step + 1])
+            pair = _take_choice(engine, waiting) or engine.closest()
+            if with_ties:
+                ties.append(_rivals(engine, pair))
+            distances.append(engine.merge(*pair))
+            if progress:
+                progress(step + 1, steps)
+        for choice in waiting:
+            a, b = (",".join(method.problem.labels[i] for i in sorted(side)) for side in choice)
+            raise UserError(
+                f"{{{a}}} + {{{b}}} is never one of the closest pairs, so it cannot be chosen.",
+                "Run without --tie to see which pairs are tied.",
+            )
+        self._distances = distances
+        super().__init__(method, forest, heights(np.array(distances)).tolist())
+        if with_ties:
+            self.ties = ties
+
+    @cached_property
+    def ties(self) -> list[list[Pair]]:
+        """For each step, the other pairs at its height: all, or the first `most_ties`."""
+        return Trace(self.method, self.choices, with_ties=True, forced=self.forced).ties
+
+    def snapshot(self, step: int) -> Snapshot:
+        """The matrix after so many merges. Step 0 is the first matrix."""
+        if not 0 <= step <= len(self.heights):
+            raise UserError(f"There is no step {step}.", f"Ask for 0 to {len(self.heights)}.")
+        forest = self.after(step)
+        matrix, heights = _opening(self.method)
+        if step:
+            matrix = self._merge_columns(matrix, forest)
+        matrix = heights(matrix)
+        return Snapshot(step, [self.members(cluster) for cluster in forest.live], matrix)
+
+    def _merge_columns(self, matrix: Floats, forest: Forest) -> Floats:
+        """Merge the rows, which gives clusters to items; then turn it over and merge them again."""
+        update, place, size = self.method.linkage.update, forest.place, forest.size
+        places, heights = list(forest.at), self._distances
+        for sizes in (1, np.array([size[cluster] for cluster in forest.live], dtype=float)):
+            for (a, b), height in zip(forest.merges, heights):
+                p, q = place[a], place[b]
+                matrix[p] = update(matrix[p], matrix[q], height, size[a], size[b], sizes)
+            matrix = np.ascontiguousarray(matrix[places].T)
+        matrix = np.triu(matrix, 1)
+        return matrix + matrix.T
+
+
+def most_ties(items: int) -> int:
+    """Duplicates tie in n² ways at each of n steps, so a large problem lists only a few."""
+    return 2000 if items <= 60 else 10
+
+
+def _rivals(engine: Engine, pair: Pair) -> list[Pair]:
+    most = most_ties(engine.forest.items)
+    return [other for other in engine.tied(most + 1) if other != pair][:most]
+
+
+def _take_choice(engine: Engine, waiting: list[Choice]) -> Pair | None:
+    for choice in waiting:
+        a, b = map(engine.forest.find, choice)
+        if a is not None and b is not None and a != b and engine.is_closest(a, b):
+            waiting.remove(choice)
+            return engine.forest.ordered(a, b)
+    return None

@@ -1,0 +1,1 @@
+"""Rosters, assignments, submissions and gradebooks."""

@@ -1,0 +1,13 @@
+"""A worksheet as the text file that a student fills in."""
+
+from ..document.blocks import Paragraph
+from ..homework.exercise import Exercise
+from ..lessons.worksheet import HOW_TO_WRITE, blank_answer, question
+from ..render import terminal
+
+
+def answer_file(exercise: Exercise, title: str = "") -> str:
+    """The question as comments, and then the blank answer."""
+    blocks = [*question(exercise, title, plot=False), Paragraph(HOW_TO_WRITE)]
+    comments = (f"# {line}".rstrip() for line in terminal.text(blocks, 78).splitlines())
+    return "\n".join([*comments, "", *blank_answer(exercise), ""])

@@ -1,0 +1,1 @@
+"""The blocks that a lesson is made of, and the geometry of its figures."""

@@ -1,0 +1,148 @@
+"""A document is a list of these blocks. They carry roles, never colours, and text is never markup."""
+
+from dataclasses import dataclass
+
+from .figures import Dendrogram, Plot
+from .maths import Maths
+
+# What stands on each side of a cell in a role, so that a mark is never colour alone.
+MARKS = {
+    "closest": ("[", "]"),
+    "tied": ("<", ">"),
+    "used": ("(", ")"),
+    "new": ("", "*"),
+    "wrong": ("", "✗"),
+}
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    title: bool = False
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    role: str = ""  # note, warning, question, right or wrong
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    roles: tuple[str, ...] = ()  # those of MARKS, and: quiet, right, mistake, chosen
+
+    @property
+    def marks(self) -> tuple[str, str]:
+        signs = [MARKS[role] for role in MARKS if role in self.roles]
+        return "".join(s[0] for s in reversed(signs)), "".join(s[1] for s in signs)
+
+    @property
+    def marked(self) -> str:
+        return self.marks[0] + self.text + self.marks[1]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Its first column names the rows. `align` has l or r for each column; the last repeats."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    align: str = "lr"
+    legend: tuple[tuple[str, str], ...] = ()  # a role, and what it means here
+    is_matrix: bool = False
+
+    def alignment(self, column: int) -> str:
+        return self.align[min(column, len(self.align) - 1)]
+
+    @property
+    def key(self) -> list[str]:
+        return [f"{' '.join(MARKS[role]).strip()} {meaning}" for role, meaning in self.legend]
+
+
+@dataclass(frozen=True)
+class Beside:
+    """Tables side by side, where there is room."""
+
+    tables: tuple[Table, ...]
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A left side, and each relation with what follows it."""
+
+    left: Maths
+    steps: tuple[tuple[str, Maths], ...]
+
+
+@dataclass(frozen=True)
+class Working:
+    lines: tuple[Equation, ...]
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """Lines that are kept as they are: commands, code, or the user's own file."""
+
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Pause:
+    """Where a reader may want to try the next step first. Only `--pause` acts on it."""
+
+    question: str
+    about: "Table | None" = None  # what to try it on, with nothing given away
+
+
+@dataclass(frozen=True)
+class PageBreak:
+    pass
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Figures that repeat at each step. Pages show them; a scrolling terminal leaves them out."""
+
+    figures: tuple[Dendrogram | Plot, ...]
+
+
+Block = (
+    Heading
+    | Paragraph
+    | Table
+    | Beside
+    | Working
+    | Verbatim
+    | Pause
+    | PageBreak
+    | Figures
+    | Dendrogram
+    | Plot
+)
+
+
+@dataclass(frozen=True)
+class Slide:
+    """One screen of a talk: a matrix with words under it, and figures beside them."""
+
+    title: str
+    progress: str
+    above: tuple[Block, ...]
+    below: tuple[Block, ...]
+    figures: tuple[Dendrogram | Plot, ...]
+    footer: str
+
+
+def table(
+    header: list[str] | tuple[str, ...],
+    rows: "list[list[str | Cell]] | list[list[str]]",
+    align: str = "lr",
+    legend: tuple[tuple[str, str], ...] = (),
+) -> Table:
+    cells = (tuple(x if isinstance(x, Cell) else Cell(x) for x in row) for row in rows)
+    return Table(tuple(header), tuple(cells), align, legend)
+
+
+def title_of(blocks: list[Block]) -> str:
+    return next((block.text for block in blocks if isinstance(block, Heading)), "dendrotutor")

@@ -1,0 +1,70 @@
+"""Typeset arithmetic, as a row of pieces that each format draws in its own way."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Name:
+    """A user's own text, such as a label, inside a formula."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Ratio:
+    over: "Maths"
+    under: "Maths"
+    is_factor: bool = False  # on one line it then needs brackets
+
+
+@dataclass(frozen=True)
+class Root:
+    of: "Maths"
+    index: str = ""
+
+
+@dataclass(frozen=True)
+class Power:
+    """An exponent, on the piece before it."""
+
+    exponent: str
+
+
+# A plain string holds only numbers, operators, brackets and words of ours.
+Maths = tuple[str | Name | Ratio | Root | Power, ...]
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def linear(maths: Maths) -> str:
+    """On one line, as a student could type it back."""
+    return "".join(map(_linear, maths))
+
+
+def _linear(piece: str | Name | Ratio | Root | Power) -> str:
+    match piece:
+        case Name(text):
+            return text
+        case Ratio(over, under, is_factor):
+            top, bottom = _bracketed(over, " + ", " − ", "/"), _bracketed(under, " ", "/")
+            tight = all(side.lstrip("−").isdigit() for side in (top, bottom))
+            text = f"{top}/{bottom}" if tight else f"{top} / {bottom}"
+            return f"({text})" if is_factor else text
+        case Root(of, ""):
+            text = linear(of)
+            return f"√{text}" if text.replace(".", "").isdigit() else f"√({text})"
+        case Root(of, index):
+            return f"({linear(of)})^(1/{index})"
+        case Power(exponent):
+            return exponent.translate(_RAISED) if exponent.isdigit() else f"^{exponent}"
+    return str(piece)
+
+
+def _bracketed(maths: Maths, *signs: str) -> str:
+    """In brackets, where one of the signs stands outside all others."""
+    text, depth = linear(maths), 0
+    for at, character in enumerate(text):
+        depth += (character in "({") - (character in ")}")
+        if not depth and text.startswith(signs, at):
+            return f"({text})"
+    return text

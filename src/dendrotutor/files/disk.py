@@ -1,0 +1,109 @@
+"""Reading and writing whole files."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..core.errors import UserError, nearest
+
+MOST_BYTES = 500_000_000
+
+
+def read_bytes(name: str | Path, limit: int = MOST_BYTES) -> bytes:
+    """A file, or standard input for "-"."""
+    path = Path(name)
+    try:
+        if name == "-":
+            data = sys.stdin.buffer.read(limit + 1)
+        elif path.stat().st_size > limit:
+            raise _too_large(name, limit)
+        else:
+            with path.open("rb") as file:
+                data = file.read(limit + 1)
+    except FileNotFoundError:
+        guess = nearest(path.name, (other.name for other in path.parent.glob("*")), 0.7)
+        mend = f'Did you mean "{path.with_name(guess)}"?' if guess else "Check its name and folder."
+        raise UserError(f'There is no file called "{name}".', mend) from None
+    except OSError as error:
+        raise UserError(
+            f'"{name}" cannot be read: {error.strerror}.', "Name a file that can."
+        ) from None
+    if len(data) > limit:
+        raise _too_large(name, limit)
+    return data
+
+
+def _too_large(name: str | Path, limit: int) -> UserError:
+    return UserError(
+        f"{shown(name)} is over the limit of {limit / 1e6:g} MB.",
+        "Keep only the lines that are needed.",
+    )
+
+
+def shown(name: str | Path) -> str:
+    return "standard input" if name == "-" else Path(name).name
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    try:
+        text = data.decode(encoding or "utf-8")
+    except LookupError:
+        raise UserError(
+            f'There is no encoding called "{encoding}".', "Common ones are cp1252, gbk and utf-16."
+        ) from None
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise UserError(
+            f"{name} is not {encoding or 'UTF-8'} text.",
+            'Save it as "CSV UTF-8" in a spreadsheet, or as plain text in UTF-8 in an editor. Or '
+            "name its encoding, as in --encoding cp1252, gbk or utf-16.",
+        )
+    return text.removeprefix("\ufeff")
+
+
+def read_text(name: str | Path, encoding: str | None = None, limit: int = MOST_BYTES) -> str:
+    return decode(read_bytes(name, limit), shown(name), encoding)
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(
+            f'The folder "{path}" cannot be made: {error.strerror}.', "Name another."
+        ) from None
+
+
+def write(
+    path: Path, content: str | bytes, inputs: Iterable[str | Path] = (), replace: bool = True
+) -> None:
+    """All of it or none of it, and never over a file that was read."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if path.exists() and any(os.path.isfile(name) and path.samefile(name) for name in inputs):
+            raise UserError(
+                f'"{path}" is an input, so it was not replaced.', "Choose another name."
+            )
+        if not replace and path.is_file() and path.read_bytes().strip() not in (b"", data.strip()):
+            raise UserError(
+                f'"{path}" already holds other work, so it was not replaced.',
+                "Choose another name.",
+            )
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)
+            return
+        target = path.resolve() if path.is_symlink() else path
+        draft = target.with_name(f".{os.getpid()}.part")
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        except BaseException:
+            draft.unlink(missing_ok=True)
+            raise
+    except OSError as error:
+        raise UserError(
+            f'"{path}" cannot be written: {error.strerror}.',
+            "Check that its folder exists, and that no other program has it open.",
+        ) from None

@@ -1,0 +1,58 @@
+"""An answer, as it was read."""
+
+from dataclasses import dataclass, field
+
+from ..core.errors import Quote
+from ..core.problem import clean
+from ..core.trace import Choice, Members
+from .written import Written
+
+
+@dataclass(frozen=True)
+class Source:
+    """A line of the answer, as it was handed in."""
+
+    number: int
+    text: str
+
+    def quote(self, part: str = "") -> Quote:
+        text = clean(self.text[:2000])
+        start = text.rfind(part) if part else -1
+        return Quote(self.number, text, (start, start + len(part)) if start >= 0 else None)
+
+
+@dataclass(frozen=True)
+class MergeLine:
+    source: Source
+    pair: Choice
+    value: Written | None
+    size: int | None = None  # SciPy's matrix counts the new cluster's items
+
+
+@dataclass(frozen=True)
+class DistanceLine:
+    source: Source
+    pair: Choice
+    value: Written
+    symbol: str = ""  # d or Δ
+
+
+@dataclass(frozen=True)
+class CutLine:
+    source: Source
+    clusters: tuple[Members, ...]
+
+
+Entry = MergeLine | DistanceLine | CutLine
+
+
+@dataclass
+class Part:
+    linkage: str | None = None
+    metric: str | None = None
+    entries: list[Entry] = field(default_factory=list)
+    source: Source | None = None
+
+    @property
+    def from_scipy(self) -> bool:
+        return any(isinstance(entry, MergeLine) and entry.size for entry in self.entries)

@@ -1,0 +1,139 @@
+"""A problem with its settings, and what is asked about it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from math import isfinite
+
+from ..core.between import check_clusters
+from ..core.errors import UserError, choose
+from ..core.linkages import linkage_name
+from ..core.method import Method, Settings
+from ..core.metrics import metric_name
+from ..core.problem import Problem
+from ..core.trace import Choice, Members
+
+ASKS = ("merges", "heights", "distances", "clusters")
+_ASK_ALIASES = {"matrices": "distances", "matrix": "distances", "cut": "clusters"}
+
+
+@dataclass(frozen=True)
+class Weights:
+    """How a merge's step is shared out, and what the other steps weigh beside it."""
+
+    merges: float = 1
+    heights: float = 1
+    distances: float = 1
+    first_matrix: float = 1
+    clusters: float = 1
+
+    def __post_init__(self) -> None:
+        for name, weight in vars(self).items():
+            if not (isfinite(weight) and weight > 0):
+                raise UserError(
+                    f"The weight of {name} is {weight:g}.",
+                    'Give a number above 0. What earns no marks is left out of "ask".',
+                )
+
+
+@dataclass(frozen=True)
+class Homework:
+    """Several linkages or metrics make an answer of several parts."""
+
+    ask: tuple[str, ...] = ("merges", "heights")
+    linkages: tuple[str, ...] = ()
+    metrics: tuple[str, ...] = ()
+    clusters: int | None = None
+    height: float | None = None
+    optional_threshold: float | None = None  # counts may be taken with or without it
+    weights: Weights = field(default_factory=Weights)
+
+    def __post_init__(self) -> None:
+        ask = {choose("thing to ask for", _plural(word), ASKS, _ASK_ALIASES) for word in self.ask}
+        if self.clusters is not None or self.height is not None:
+            ask.add("clusters")
+        if not ask:
+            raise UserError("Nothing is asked for.", f"Ask for some of: {', '.join(ASKS)}.")
+        if self.clusters is not None and self.height is not None:
+            raise UserError("A cut needs a number of clusters or a height.", "Give only one.")
+        object.__setattr__(self, "ask", tuple(word for word in ASKS if word in ask))
+        object.__setattr__(self, "linkages", tuple(dict.fromkeys(map(linkage_name, self.linkages))))
+        object.__setattr__(self, "metrics", tuple(dict.fromkeys(map(metric_name, self.metrics))))
+
+
+def _plural(word: str) -> str:
+    return f"{word.strip()}s" if f"{word.strip()}s" in ASKS else word
+
+
+@dataclass(frozen=True)
+class Printed:
+    """What a lecture or a book printed for one linkage: a solution, or a remark on one step."""
+
+    linkage: str
+    by: str = "the lecture"
+    solution: str = ""
+    step: int | None = None
+    remark: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "linkage", linkage_name(self.linkage))
+
+
+@dataclass(frozen=True)
+class Exercise:
+    problem: Problem
+    settings: Settings = field(default_factory=Settings)
+    homework: Homework = field(default_factory=Homework)
+    title: str = ""
+    about: str = ""
+    source: str = ""
+    clusters: Mapping[str, Members] = field(default_factory=dict)  # two, to measure between
+    printed: tuple[Printed, ...] = ()
+    own_settings: Settings | None = None  # an exercise file's, before any option; None for data
+    argument: str = "PROBLEM"  # how to name it in a command
+
+    def __post_init__(self) -> None:
+        if self.pair:
+            check_clusters(self.problem.labels, self.pair)
+
+    @property
+    def pair(self) -> Choice | None:
+        sides = tuple(self.clusters.values())
+        return (sides[0], sides[1]) if sides else None
+
+    def method(self) -> Method:
+        first = Settings(next(iter(self.linkages), None), next(iter(self.metrics), None))
+        return Method(self.problem, self.settings.over(first))
+
+    @property
+    def linkages(self) -> tuple[str, ...]:
+        """The linkages asked for; none where nobody said."""
+        return self.homework.linkages or tuple(filter(None, [self.settings.linkage]))
+
+    @property
+    def metrics(self) -> tuple[str, ...]:
+        return self.homework.metrics or tuple(filter(None, [self.settings.metric]))
+
+    @property
+    def needs_linkage(self) -> bool:
+        return self.homework.ask != ("distances",) or bool(self.clusters)
+
+    def with_settings(self, settings: Settings) -> "Exercise":
+        homework = replace(
+            self.homework,
+            linkages=() if settings.linkage else self.homework.linkages,
+            metrics=() if settings.metric else self.homework.metrics,
+        )
+        return replace(self, settings=settings.over(self.settings), homework=homework)
+
+    def asking(
+        self, ask: Sequence[str] | None, clusters: int | None = None, height: float | None = None
+    ) -> "Exercise":
+        homework = self.homework
+        if ask is not None:
+            wanted = Homework(tuple(ask)).ask
+            keep = "clusters" in wanted
+            cut = (homework.clusters, homework.height) if keep else (None, None)
+            homework = replace(homework, ask=wanted, clusters=cut[0], height=cut[1])
+        if clusters is not None or height is not None:
+            homework = replace(homework, clusters=clusters, height=height)
+        return replace(self, homework=homework)

@@ -1,0 +1,130 @@
+"""Matrices in an answer: distances, full or triangular, and SciPy's linkage matrix."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..core.errors import count
+from ..core.trace import Members
+from .answer import DistanceLine, MergeLine, Source
+from .spelling import Speller, outside, split_outside
+from .written import Unreadable, Written, read_number
+
+_BLANK = re.compile(r"[-.x×/\\]*|inf|∞|nan?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Row:
+    source: Source
+    label: str | None
+    cells: list[Written | None]
+
+
+def split_cells(text: str) -> list[str]:
+    text = re.sub(r"(?<=[\d\])>]) ?[*✗]+(?=\s|$|\|)", "", text.replace("**", "")).strip(" ")
+    if re.fullmatch(r"(?:array\()?\[+[^\[\]]*\]+\)?,?", text):
+        text = re.sub(r"array\(|[\[\]]|\)$|,$", "", text).strip()
+    if "|" in text:
+        cells = [
+            cell.strip() for cell in text.strip().removeprefix("|").removesuffix("|").split("|")
+        ]
+        return (
+            cells
+            if len(cells) > 2 or text.strip().startswith("|")
+            else split_cells(text.replace("|", " "))
+        )
+    for sign in "\t", ";":
+        if outside(text, sign):
+            return split_outside(text, sign)
+    commas = outside(text, r",\s|^,") or not outside(text, r"\s")
+    return split_outside(text, "," if commas and outside(text, ",") else r"\s+")
+
+
+def read_row(speller: Speller, source: Source, text: str, labelled: bool) -> Row | None:
+    """The line as a row of numbers, if it is one. `labelled` settles a label that is a number."""
+    cells = split_cells(text)
+    label = cells[0].rstrip(":")
+    try:
+        if not (labelled and speller.readings(label)):
+            try:
+                return Row(source, None, _numbers(speller, cells))
+            except Unreadable:
+                if len(cells) < 2 or not speller.readings(label):
+                    return None
+        return Row(source, label, _numbers(speller, cells[1:]))
+    except Unreadable:
+        return None
+
+
+def _numbers(speller: Speller, cells: list[str]) -> list[Written | None]:
+    bare = (re.sub(r"^[\[<(]+([^()]*)[\]>)]+$", r"\1", speller.unmask(cell)) for cell in cells)
+    return [None if _BLANK.fullmatch(cell) else read_number(cell) for cell in bare]
+
+
+def read_header(speller: Speller, text: str) -> list[str] | None:
+    """The line as the names of a matrix's columns, if it could be."""
+    cells = split_cells(text)
+    if not speller.readings(cells[0]) and len(cells[0]) < 9:  # the corner
+        cells = cells[1:]
+    return cells if cells and all(map(speller.readings, cells)) else None
+
+
+def distances(
+    speller: Speller, header: list[str] | None, rows: list[Row], similar: bool
+) -> Iterator[DistanceLine]:
+    live = sorted(speller.live, key=min)
+    lengths = [len(row.cells) for row in rows]
+    upper = lengths[0] > lengths[-1]
+    columns = [speller.cluster(cell) for cell in header or ()]
+    if all(row.label for row in rows):
+        owners = [speller.cluster(row.label or "") for row in rows]
+        columns = columns or (owners if len(owners) >= len(live) else live)
+    else:
+        columns = columns or live
+        if not 0 <= len(columns) - len(rows) <= 1:
+            raise Unreadable(
+                f"The matrix has {count(len(rows), 'row')}, and there are {len(columns)} clusters.",
+                "Give it a row for each cluster, with the cluster's name in front.",
+            )
+        owners = columns[: len(rows)] if upper else columns[-len(rows) :]
+    for owner, row in zip(owners, rows):
+        others: list[Members] = columns[-len(row.cells) :] if upper else columns
+        if len(rows) == len(columns) and set(lengths) == {len(columns) - 1}:
+            others = [column for column in columns if column != owner]
+        if any(row.cells[len(others) :]):
+            raise _at(row, f"The row has {len(row.cells)} values for {len(others)} columns.")
+        for other, value in zip(others, row.cells):
+            if value and other != owner:
+                yield DistanceLine(row.source, (other, owner), value)
+            elif value and value.value not in (0, int(similar)):
+                raise _at(row, f"{value.text} stands where a cluster meets itself in the matrix.")
+
+
+def _at(row: Row, what: str) -> Unreadable:
+    return Unreadable(
+        what, "Check that each value stands under its own column.", line=row.source.number
+    )
+
+
+def is_scipy(rows: list[Row]) -> bool:
+    values = [[cell.value for cell in row.cells if cell] for row in rows if not row.label]
+    if len(values) < len(rows) or any(len(row) != 4 for row in values):
+        return False
+    if len(values) == 4 and not any(values[i][i] for i in range(4)):
+        return False
+    return all(row[3] >= 2 and all(row[i] == int(row[i]) for i in (0, 1, 3)) for row in values)
+
+
+def scipy_merges(items: int, rows: list[Row]) -> Iterator[MergeLine]:
+    clusters = [frozenset([item]) for item in range(items)]
+    for row in rows:
+        a, b, height, size = (cell for cell in row.cells if cell)
+        if not all(0 <= number.value < len(clusters) for number in (a, b)):
+            raise Unreadable(
+                f"This row of the linkage matrix can only join clusters 0 to {len(clusters) - 1}.",
+                f"SciPy numbers the items from 0, and the clusters that merges make from {items}.",
+                line=row.source.number,
+            )
+        pair = clusters[int(a.value)], clusters[int(b.value)]
+        clusters.append(pair[0] | pair[1])
+        yield MergeLine(row.source, pair, height, int(size.value))

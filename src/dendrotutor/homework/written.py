@@ -1,0 +1,143 @@
+"""Numbers as students write them. They are parsed, and never evaluated as code."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+
+from ..core.exact import places
+from ..core.terms import OPERATIONS
+
+_LONGEST = 600  # characters
+_DEEPEST = 20  # brackets
+_NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?"
+_TOKEN = re.compile(rf"\s*({_NUMBER}|sqrt|min|max|abs|\*\*|[-+*/^()|,√])")
+_SIGNS = str.maketrans(
+    dict.fromkeys("−–—‐‑‒", "-")
+    | dict.fromkeys("‘’‚′`", "'")
+    | dict.fromkeys("“”„「」", '"')
+    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", "")
+    | {"、": ",", "。": ".", "【": "[", "】": "]", "∆": "Δ", "⁄": "/", "∕": "/", "│": "|"}
+)
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+
+
+class Unreadable(Exception):
+    """Text that is not what was expected. The reader adds its line."""
+
+    def __init__(self, what: str, mend: str = "", part: str = "", line: int = 0) -> None:
+        self.what, self.mend, self.part, self.line = what, mend, part, line
+
+
+def plain(text: str) -> str:
+    """Text from Word or a phone, with its punctuation made plain."""
+    if text.isascii():
+        return text
+    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda found: "^" + found[0].translate(_RAISED), text)
+    text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)
+    return unicodedata.normalize("NFKC", text).translate(_SIGNS)
+
+
+@dataclass(frozen=True)
+class Written:
+    text: str
+    value: Decimal
+    decimals: int | None  # as many as were written; None for an expression such as 22/3
+    thousands: Decimal | None = None  # what 1,234 is if its comma is not a decimal mark
+
+    @property
+    def last_place(self) -> int:
+        """The decimal place that it claims. Zeros that end a whole number claim nothing."""
+        return self.decimals or places(self.value)
+
+
+def read_number(text: str) -> Written:
+    if len(text) > _LONGEST:
+        raise Unreadable("The number is too long.", "Write its value, such as 7.33 or 22/3.")
+    text = text.strip()
+    source = re.sub(r"(?:(?<=\d) ?(?:km|cm|m|units?)|[.,;])$", "", text.lower())
+    source = re.sub(r" ?[x×*·] ?10\^\(?([-+]?\d+)\)?$", r"e\1", source)
+    grouped = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", source)
+    thousands = Decimal(source.replace(",", "")) if grouped else None
+    if grouped and (grouped[2] or source.count(",") > 1):
+        source = source.replace(",", "")
+    elif "m" not in source:  # in min( ) and max( ), commas part the arguments
+        source = re.sub(r"(?<=\d),(?=\d)", ".", source)
+    if re.fullmatch(f"[-+]?{_NUMBER}", source):
+        value = Decimal(source)
+        return Written(text, value, -int(value.as_tuple().exponent), thousands)
+    source = re.sub(r"^(\d+) (\d+/\d+)$", r"\1+\2", source)
+    try:
+        return Written(text, _Parser(source).whole(), None)
+    except (ArithmeticError, IndexError, TypeError):
+        raise Unreadable(
+            f'"{text[:60]}" is not a number that can be read.',
+            "Write it like 3.5, 7/2, sqrt(5) or 2√2.",
+            text,
+        ) from None
+
+
+class _Parser:
+    """Recursive descent. Any fault is an ArithmeticError, or running out of tokens."""
+
+    def __init__(self, source: str) -> None:
+        source = source.translate(str.maketrans("×·x÷[]{}", "***/()()")).replace("ma*", "max")
+        self.tokens = _TOKEN.findall(source)[::-1]
+        if "".join(reversed(self.tokens)) != "".join(source.split()):
+            raise ArithmeticError
+        self.depth = 0
+
+    def whole(self) -> Decimal:
+        value = self.sum()
+        if self.tokens or not value.is_finite() or abs(value.adjusted()) > 999:
+            raise ArithmeticError
+        return value
+
+    def take(self, *tokens: str) -> str | None:
+        return self.tokens.pop() if self.tokens and self.tokens[-1] in tokens else None
+
+    def sum(self) -> Decimal:
+        value = self.product()
+        while sign := self.take("+", "-"):
+            value = OPERATIONS[sign](value, self.product())
+        return value
+
+    def product(self) -> Decimal:
+        value = self.power()
+        while (sign := self.take("*", "/")) or self.tokens[-1:] in (["√"], ["sqrt"], ["("]):
+            value = value / self.power() if sign == "/" else value * self.power()
+        return value
+
+    def power(self) -> Decimal:
+        self.depth += 1
+        if self.depth > _DEEPEST:
+            raise ArithmeticError
+        value = -self.power() if self.take("-") else self.atom()
+        if self.take("^", "**"):
+            if abs(exponent := self.power()) > 300:
+                raise ArithmeticError
+            value **= exponent
+        self.depth -= 1
+        return value
+
+    def atom(self) -> Decimal:
+        token = self.tokens.pop()
+        if token in ("√", "sqrt") and self.tokens[-1] not in ("√", "sqrt"):
+            return self.atom().sqrt()
+        if token in ("min", "max", "abs") and self.take("("):
+            values = self.until(")")
+            return OPERATIONS[token](*values)
+        if token in ("(", "|"):
+            value, *others = self.until(")" if token == "(" else "|")
+            if others:
+                raise ArithmeticError
+            return value if token == "(" else abs(value)
+        return Decimal(token)
+
+    def until(self, closing: str) -> list[Decimal]:
+        values = [self.sum()]
+        while self.take(","):
+            values.append(self.sum())
+        if not self.take(closing):
+            raise ArithmeticError
+        return values

@@ -1,0 +1,1 @@
+"""Traces and markings to documents. The teaching text lives here alone."""

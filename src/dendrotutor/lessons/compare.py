@@ -1,0 +1,105 @@
+"""The linkages side by side."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..core.errors import listing
+from ..core.ledger import open_ledger
+from ..core.trace import Trace
+from ..document.blocks import Block, Cell, Heading, Paragraph, table
+from ..homework.exercise import Exercise
+from .figures import dendrogram
+from .names import Names, best, capital, linkage_title, scale_title
+from .numbers import Digits
+from .walk import height_texts, opening
+
+_MOST_STEPS = 20
+
+
+def parting_step(traces: Mapping[str, Trace]) -> int | None:
+    merges = zip(*(trace.forest.merges for trace in traces.values()))
+    return next((step for step, pairs in enumerate(merges, 1) if len(set(pairs)) > 1), None)
+
+
+def compare(
+    exercise: Exercise,
+    traces: Mapping[str, Trace],
+    cophenetic: Mapping[str, float | None],
+    left_out: Sequence[str],
+) -> Iterator[Block]:
+    first = next(iter(traces.values()))
+    steps = len(first.heights)
+    start = max(steps - _MOST_STEPS, 0)
+    yield from opening(exercise, first.method, "the linkages compared")
+    yield Heading(
+        "The merges, each with its height"
+        if not start
+        else f"The last {_MOST_STEPS} merges, each with its height"
+    )
+    rows: list[list[str | Cell]] = [
+        [str(step) if top else ""] for step in range(start + 1, steps + 1) for top in (1, 0)
+    ]
+    for trace in traces.values():
+        names = Names(trace.labels, trace.forest)
+        for at, (pair, height) in enumerate(
+            zip(trace.forest.merges[start:], height_texts(trace, start))
+        ):
+            rows[2 * at].append(names.merge(pair))
+            rows[2 * at + 1].append(Cell(height, ("quiet",)))
+    yield table(["Step", *traces], rows, "rl")
+    if "ward" in traces:
+        yield Paragraph(f"Ward's height is {scale_title(traces['ward'].method)}.", "note")
+    if left_out:
+        yield Paragraph(f"Left out: {listing(left_out)}, which need Euclidean distance.", "note")
+    yield Heading("Where they part")
+    yield from _parting(traces)
+    for trace in traces.values():
+        yield Heading(capital(linkage_title(trace.method)))
+        yield dendrogram(trace, leaves=_MOST_STEPS + 1)
+    yield Heading("How faithful is each tree?")
+    yield Paragraph(
+        "The cophenetic correlation compares the distance between each two items with the height at "
+        "which the tree first joins them. The nearer it is to 1, the better the tree keeps the distances."
+    )
+    digits = Digits(3)
+    yield table(
+        ["Linkage", "Cophenetic correlation"],
+        [[name, "undefined" if c is None else digits.text(c)] for name, c in cophenetic.items()],
+    )
+
+
+def _parting(traces: Mapping[str, Trace]) -> Iterator[Block]:
+    if (step := parting_step(traces)) is None:
+        yield Paragraph(
+            "They never do: here they all merge the same clusters in the same order, and only the heights can differ."
+        )
+        return
+    first = next(iter(traces.values()))
+    names = Names(first.labels, first.after(step - 1))
+    takers: dict[tuple[int, int], list[str]] = {}
+    for name, trace in traces.items():
+        takers.setdefault(trace.forest.merges[step - 1], []).append(name)
+    choices = "; ".join(
+        f"{listing(who)} take{'s' * (len(who) == 1)} {names.merge(pair)}"
+        for pair, who in takers.items()
+    )
+    yield Paragraph(
+        f"They first part at step {step}: {choices}. They have the same clusters until then, but each "
+        "measures between clusters in its own way, and so ranks these pairs differently:"
+    )
+    rows: list[list[str | Cell]] = []
+    for name, trace in traces.items():
+        ledger = open_ledger(trace.method, names.forest)
+        digits = Digits(trace.method.settings.decimals).apart(ledger[pair] for pair in takers)
+        roles = [
+            ("closest",) if name in who else ("tied",) * ledger.is_closest(pair)
+            for pair, who in takers.items()
+        ]
+        rows.append(
+            [name, *(Cell(digits.text(ledger[pair]), role) for pair, role in zip(takers, roles))]
+        )
+    tie = any("tied" in cell.roles for row in rows for cell in row if isinstance(cell, Cell))
+    legend = (
+        ("closest", f"the {best(first.method)}, which merges"),
+        *[("tied", "tied with it")] * tie,
+    )
+    yield table(["Linkage", *map(names.merge, takers)], rows, legend=legend)

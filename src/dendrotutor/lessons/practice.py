@@ -1,0 +1,258 @@
+"""Practice, as a dialogue. Each reply is judged by the checker, with all the work before it."""
+
+from collections import Counter
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..core.errors import UserError, count, listing, within
+from ..core.forest import Forest, Pair
+from ..core.ledger import Ledger
+from ..core.method import Method
+from ..core.problem import clean
+from ..document.blocks import Block, Equation, Heading, Paragraph, Verbatim, Working
+from ..homework.answer import DistanceLine, Entry, MergeLine, Part, Source
+from ..homework.exercise import Exercise, Homework
+from ..homework.marking import mark_part
+from ..homework.reading import read_reply
+from ..homework.written import Unreadable, Written, read_number
+from . import data, working
+from .causes import Fault, explain, title
+from .ideas import linkage_idea
+from .names import Names, best, capital, command, headline, linkage_title, noun, nouns, scale_title
+from .numbers import Digits, equation_text
+from .walk import first_idea
+
+MOST_PRACTISED = 15
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+
+
+# It yields what to show, and is sent the reply to each prompt.
+Dialogue = Generator[Block | Prompt, str | None, None]
+
+
+class _Quit(Exception):
+    pass
+
+
+@dataclass
+class Practice:
+    exercise: Exercise
+    method: Method
+    start: int | None = None
+    entries: list[Entry] = field(default_factory=list)
+    asked: Counter[str] = field(default_factory=Counter)
+    unaided: Counter[str] = field(default_factory=Counter)
+    troubles: list[tuple[int, str]] = field(default_factory=list)  # the step, and the cause if any
+
+    def __post_init__(self) -> None:
+        items = len(self.method.problem)
+        within(
+            items,
+            MOST_PRACTISED,
+            "There are {} items, and practice by hand takes at most {}.",
+            "Use fewer, or give no problem to get a fresh one.",
+        )
+        if self.start is not None and not 0 <= self.start < items:
+            raise UserError(
+                f"There is no step {self.start}.",
+                f"Ask for 1 to {items - 1}, or 0 for the first matrix.",
+            )
+        self.forest = Forest(items)
+        self.ledger = Ledger(self.method, self.forest)
+        self.names = Names(self.method.problem.labels, self.forest)
+        self.digits = Digits(self.method.settings.decimals)
+        self.step = 0
+        # The matrix on the screen sets the scale.
+        scale, linkage = self.method.scale, self.method.linkage
+        fixed: dict[str, Any] = (
+            {"ward_scale": scale.name}
+            if scale and linkage.name == "ward"
+            else {"metric": self.method.metric.name}
+        )
+        self.judged = self.method.but(**fixed)
+        self.task = replace(self.exercise, homework=Homework(("merges",)), clusters={})
+
+    def run(self) -> Dialogue:
+        method, first = self.method, self.start or 0
+        yield Heading(headline(self.exercise, method), title=True)
+        yield from _blocks(data.notes(method))
+        if not method.first_is_given:
+            yield from _blocks(data.data_table(method))
+            yield from _blocks(data.prepared(method, self.digits))
+        scale = f" A height is {scale_title(method)}." * bool(method.scale)
+        yield Paragraph(f"Type your answer, or hint, skip or quit.{scale}", "note")
+        try:
+            if self.start == 0 and not method.first_is_given:
+                yield Heading("The first matrix")
+                for pair in list(self.ledger.pairs()):
+                    yield from self._ask_distance(pair)
+            for self.step in range(1, self.forest.items):  # noqa: B020
+                if self.step < first:
+                    self._merge(self.ledger.closest())
+                else:
+                    yield from self._one_step()
+        except _Quit:
+            pass
+        yield from _blocks(self.summary())
+
+    def _one_step(self) -> Dialogue:
+        ledger, new = self.ledger, self.forest.newest
+        self.digits = Digits(self.method.settings.decimals).apart(
+            sorted({ledger[p] for p in ledger.pairs()}, reverse=self.method.similar)[:2]
+        )
+        # What the matrix shows counts as written down, so that working on from it is right.
+        self.entries += [
+            self._line(pair, read_number(self.digits.text(ledger[pair]).replace("−", "-")))
+            for pair in ledger.pairs()
+        ]
+        yield Heading(f"Step {self.step} of {self.forest.items - 1}")
+        fresh = {(new, other): ("new",) for other in self.forest.live if self.step > 1}
+        yield data.matrix_table(
+            self.forest.live,
+            self.names,
+            lambda pair: self.digits.text(ledger[pair]),
+            fresh,
+            {"new": "new in this matrix"},
+            data.diagonal_of(self.method),
+        )
+        pair = yield from self._ask_pair()
+        yield Paragraph(f"{self.names.both(pair)} merge at {self.digits.both(ledger[pair])}.")
+        new = self._merge(pair)
+        for other in self.forest.live:
+            if other != new:
+                yield from self._ask_distance((new, other))
+
+    def _line(self, pair: Pair, value: Written) -> DistanceLine:
+        return DistanceLine(Source(0, value.text), self.forest.sides(pair), value)
+
+    def _merge(self, pair: Pair) -> int:
+        self.entries.append(MergeLine(Source(0, ""), self.forest.sides(pair), None))
+        return self.forest.merge(*pair)
+
+    def _ask_pair(self) -> Generator[Block | Prompt, str | None, Pair]:
+        closest, what = self.ledger.closest(), f"{best(self.method)} {noun(self.method)}"
+        hints: list[Block] = [
+            Paragraph(
+                f"The pair with the {what} merges next. Name its two clusters, with + between them."
+            ),
+            Paragraph(
+                f"Find the {what} in the matrix, off the diagonal. Its row and its column name the pair."
+            ),
+            Paragraph(f"The {what} is {self.digits.text(self.ledger[closest])}."),
+            Paragraph(f"The pair is {self.names.merge(closest)}."),
+        ]
+        entry = yield from self._ask("pairs", "Which pair is closest?", hints, None)
+        if not isinstance(entry, MergeLine):
+            return closest
+        a, b = (self.forest.at[min(side)] for side in entry.pair)
+        return self.forest.ordered(a, b)
+
+    def _ask_distance(self, pair: Pair) -> Dialogue:
+        method, first = self.method, max(pair) < self.forest.items
+        worked = working.equation_for(self.ledger, self.names, self.digits, pair, exact=False)
+        if first:
+            idea, rule = (
+                first_idea(method),
+                working.metric_formula(method) if not method.scale else None,
+            )
+        else:
+            p, q = (self.names(part) for part in self.forest.parts(pair[0]))
+            idea = f"{capital(linkage_title(method))} takes {linkage_idea(method)}. You need only the {nouns(method)} from p = {p} and q = {q} to k = {self.names(pair[1])}"
+            idea, rule = (
+                idea + ", and that between p and q." if method.scale else idea + ".",
+                working.update_formula(method),
+            )
+        numbers = Equation(worked.left, worked.steps[:1])
+        hints: list[Block] = [
+            Paragraph(idea),
+            *([Working((rule,))] if rule else []),
+            Working((numbers,)),
+        ]
+        hints.append(Working((working.equation_for(self.ledger, self.names, self.digits, pair),)))
+        left = equation_text(Equation(worked.left, ()))
+        entry = yield from self._ask("distances", f"{left} =", hints, pair)
+        self.entries += [entry] if entry else []
+
+    def _ask(
+        self, kind: str, question: str, hints: list[Block], pair: Pair | None
+    ) -> Generator[Block | Prompt, str | None, Entry | None]:
+        """Ask until the reply is right, or the last hint has given the answer."""
+        troubled = len(self.troubles)
+        while True:
+            reply = yield Prompt(question)
+            word = "quit" if reply is None else clean(reply).casefold()
+            if word in ("quit", "exit", "q"):
+                raise _Quit
+            if word in ("hint", "help", "h", "?", "skip", "s"):
+                self.troubles.append((self.step, ""))
+                hints = hints[-1:] if word[0] == "s" else hints
+                yield hints.pop(0)
+                if not hints:
+                    self.asked[kind] += 1
+                    return None
+                continue
+            try:
+                entry = read_reply(
+                    reply or "", self.task, self.entries, self.forest.sides(pair) if pair else None
+                )
+            except Unreadable as fault:
+                yield Paragraph(
+                    clean(f"{fault.what} {fault.mend} Try again: that costs nothing."), "note"
+                )
+                continue
+            if found := self._fault(entry):
+                self.troubles.append((self.step, found.check.causes[0].name))
+                yield Paragraph(
+                    f"✗ Not yet. {clean(explain(found)[1])}".replace(
+                        " So this line merges nothing.", ""
+                    ),
+                    "wrong",
+                )
+                continue
+            self.asked[kind] += 1
+            self.unaided[kind] += len(self.troubles) == troubled
+            yield Paragraph("✓ Right.", "right")
+            return entry
+
+    def _fault(self, entry: Entry) -> Fault | None:
+        marked = mark_part(self.task, self.judged, Part(entries=[*self.entries, entry]))
+        return next((Fault(marked, check) for check in marked.faults if check.entry is entry), None)
+
+    def summary(self) -> Iterator[Block]:
+        yield Heading("How it went")
+        if not self.asked and not self.troubles:
+            yield Paragraph("You stopped before the first answer. To see it all worked out:")
+            yield Verbatim((command("walk", self.exercise, self.method),))
+            return
+        words = {
+            "pairs": "closest pair",
+            "distances": noun(self.method).replace("similarity", "value"),
+        }
+        done = [
+            f"{self.unaided[kind]} of {count(total, words[kind])}"
+            for kind, total in self.asked.items()
+        ]
+        if done:
+            yield Paragraph(f"Right at the first try, with no hint: {listing(done)}.")
+        if self.troubles:
+            causes = Counter(cause for _, cause in self.troubles if cause).most_common(1)
+            watch = f"Watch out for {title(causes[0][0])}. " if causes else ""
+            step = self.troubles[0][0]
+            yield Paragraph(f"{watch}Step {step} is the one to practise next:")
+            yield Verbatim((command("practice", self.exercise, self.method, f"--step {step}"),))
+        else:
+            following = {"single": "complete", "complete": "average", "ward": "centroid"}.get(
+                self.method.linkage.name, "ward"
+            )
+            yield Paragraph("No mistakes. Next, try a fresh problem under another linkage:")
+            yield Verbatim((f"dendrotutor practice -l {following}",))
+
+
+def _blocks(blocks: Iterator[Block]) -> Dialogue:
+    for block in blocks:  # noqa: UP028 - `yield from` would pass on the replies
+        yield block

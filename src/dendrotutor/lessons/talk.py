@@ -1,0 +1,273 @@
+"""A projected lesson: where each key leads, and what each screen shows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+
+from ..core.errors import within
+from ..core.ledger import EXACT_ITEMS
+from ..core.linkages import LECTURE_LINKAGES, LINKAGES
+from ..core.method import Method
+from ..core.trace import Choice, Trace
+from ..core.tree import Tree
+from ..document.blocks import Block, Paragraph, Slide, Working, table
+from ..document.figures import SHAPES, Dendrogram, Plot, style_of
+from ..homework.exercise import Exercise
+from . import data, working
+from .cut import cut_remarks
+from .figures import cut_groups, cut_height, dendrogram, growing, scatter
+from .ideas import linkage_idea
+from .names import (
+    Names,
+    best,
+    capital,
+    headline,
+    height_word,
+    in_words,
+    linkage_title,
+    noun,
+    scale_title,
+)
+from .remarks import printed_remarks
+from .stage import WHOLE, Stage, stages
+from .walk import height_texts
+
+BEATS = ("question", "pair", "working", "new matrix")
+KEYS = {
+    "next": ("space, →, Page Down", "next beat"),
+    "back": ("←, Page Up", "back"),
+    "home": ("Home", "the start"),
+    "end": ("End", "the end"),
+    "l": ("l", "the next linkage"),
+    "c": ("c", "show or hide a cut"),
+    "up": ("↑", "raise the cut"),
+    "down": ("↓", "lower the cut"),
+    "t": ("t", "take the other tied pair"),
+    "?": ("?", "show or hide this help"),
+}
+
+
+@dataclass(frozen=True)
+class State:
+    linkage: str
+    choices: tuple[tuple[int, Choice], ...] = ()  # the tied pairs taken, by step
+    beat: int = 0
+    cut: int | None = None  # the number of clusters
+    helping: bool = False
+
+
+@dataclass(frozen=True)
+class _Lesson:
+    trace: Trace
+    stages: list[Stage]
+    remarks: dict[int, list[str]]
+
+
+class Talk:
+    def __init__(self, exercise: Exercise, method: Method) -> None:
+        self.exercise, self.method, self.items = exercise, method, len(method.problem)
+        within(
+            self.items,
+            EXACT_ITEMS,
+            "There are {} items, and a talk takes at most {}.",
+            "Use fewer items, or walk --summary.",
+        )
+        names = dict.fromkeys([*LECTURE_LINKAGES, *LINKAGES])
+        self.linkages = [name for name in names if method.if_possible(linkage=name)]
+        # The data; four beats for each step, but two for the last; the result
+        self.last = 4 * (self.items - 1) - 1
+        self._lesson = cache(self._work_out)
+
+    def _work_out(self, linkage: str, choices: tuple[tuple[int, Choice], ...]) -> _Lesson:
+        trace = Trace(self.method.but(linkage=linkage), forced=dict(choices), with_ties=True)
+        remarks = printed_remarks(self.exercise, trace, Names(trace.labels, trace.forest))
+        return _Lesson(trace, [stage for stage, _ in stages(trace)], remarks)
+
+    def start(self, step: int | None = None, follow: Tree | None = None) -> State:
+        """At a step's question, and taking the tied pairs that another tree took."""
+        merges = enumerate(follow.forest.merges, 1) if follow else ()
+        choices = tuple((at, follow.forest.sides(pair)) for at, pair in merges if follow)
+        return State(self.method.linkage.name, choices, 4 * step - 3 if step else 0)
+
+    def step_of(self, state: State) -> int:
+        return (state.beat + 3) // 4
+
+    def press(self, state: State, key: str) -> State:
+        if state.helping or key == "?":
+            return replace(state, helping=not state.helping)
+        if key == "l":
+            following = self.linkages[(self.linkages.index(state.linkage) + 1) % len(self.linkages)]
+            return replace(state, linkage=following, choices=())
+        if key == "c":
+            made = (state.beat + 2) // 4
+            return replace(
+                state, cut=None if state.cut else max(self.items - made, 2) if made else 2
+            )
+        if state.cut and key in ("up", "down"):
+            return replace(
+                state, cut=min(max(state.cut + (1 if key == "down" else -1), 1), self.items)
+            )
+        if key == "t" and not state.cut and 0 < state.beat < self.last:
+            return self._other_tie(state)
+        moves = {"next": 1, "down": 1, "back": -1, "up": -1, "home": -self.last, "end": self.last}
+        if key not in moves:
+            return state
+        beat = state.beat + (0 if state.cut and key in ("next", "back") else moves[key])
+        return replace(state, beat=min(max(beat, 0), self.last), cut=None)
+
+    def _other_tie(self, state: State) -> State:
+        step, lesson = self.step_of(state), self._lesson(state.linkage, state.choices)
+        stage, forest = lesson.stages[step - 1], lesson.trace.forest
+        pairs = sorted([stage.pair, *stage.ties], key=lambda pair: [forest.place[c] for c in pair])
+        at = (pairs.index(stage.pair) + 1) % len(pairs)
+        earlier = tuple(choice for choice in state.choices if choice[0] < step)
+        return (
+            replace(state, choices=earlier + ((step, forest.sides(pairs[at])),) * bool(at))
+            if stage.ties
+            else state
+        )
+
+    def slide(
+        self, state: State, most: int = WHOLE, longest: int = 24, leaves: int = EXACT_ITEMS
+    ) -> Slide:
+        """The screen, with at most so many clusters, characters in a name, and leaves."""
+        lesson = self._lesson(state.linkage, state.choices)
+        trace = lesson.trace
+        names = Names(trace.labels, trace.forest, longest=longest)
+        slide = Slide(
+            headline(self.exercise, trace.method),
+            "",
+            (),
+            (),
+            (),
+            "← → move   l linkage   c cut   ? help",
+        )
+        if state.helping:
+            keys = table(
+                ["Key", "Does"], [list(row) for row in (*KEYS.values(), ("q", "leave"))], "l"
+            )
+            return replace(slide, progress="Help", above=(keys,), footer="Any key goes back.")
+        if state.cut:
+            return self._cut(slide, trace, names, state.cut, most, leaves)
+        if not state.beat:
+            return self._opening(slide, trace, names, most, leaves)
+        if state.beat == self.last:
+            first = max(self.items - most, 0)
+            merges = zip(
+                range(first + 1, self.items),
+                trace.forest.merges[first:],
+                height_texts(trace, first),
+            )
+            rows = [
+                [str(step), names.merge(pair), height.rpartition(" ")[2]]
+                for step, pair, height in merges
+            ]
+            above = table(["Step", "Merge", capital(height_word(trace.method))], rows, "rlr")
+            below = Paragraph("Press c to cut the tree, or l for another linkage.", "note")
+            return replace(
+                slide,
+                progress="Result",
+                above=(above,),
+                below=(below,),
+                figures=growing(trace, names, self.items - 1, False, leaves),
+            )
+        step, beat = self.step_of(state), (state.beat - 1) % 4
+        matrix, *words = _beat(lesson, names, step, beat, most)
+        beats = BEATS[: 2 if step == self.items - 1 else 4]
+        footer = " · ".join(f"[{name}]" if at == beat else name for at, name in enumerate(beats))
+        return Slide(
+            slide.title,
+            f"Step {step} of {self.items - 1}",
+            (matrix,),
+            tuple(words),
+            growing(trace, names, step - (not beat), beat == 3, leaves, newest=bool(beat)),
+            f"{footer}   ← → move   ? help",
+        )
+
+    def _opening(self, slide: Slide, trace: Trace, names: Names, most: int, leaves: int) -> Slide:
+        method = trace.method
+        shown = range(min(self.items, most))
+        above = (
+            ()
+            if method.problem.is_matrix or len(method.problem.columns) > 4
+            else tuple(data.data_table(method, shown))
+        )
+        text = f"Between two clusters, {linkage_title(method)} takes {linkage_idea(method)}."
+        text += f" A height is {scale_title(method)}." * bool(
+            method.scale and not method.scale.halved
+        )
+        more = (Paragraph(f"There are {self.items} items in all.", "note"),) * (
+            len(shown) < self.items or not above
+        )
+        return replace(
+            slide,
+            progress="The data",
+            above=above,
+            below=(*more, Paragraph(text)),
+            figures=growing(trace, names, 0, False, leaves),
+        )
+
+    def _cut(
+        self, slide: Slide, trace: Trace, names: Names, clusters: int, most: int, leaves: int
+    ) -> Slide:
+        steps = self.items - clusters
+        live = trace.after(steps).live
+        groups = cut_groups(trace, live)
+        rows = [
+            [f"{SHAPES[style_of(at)]} {names(cluster)}"]
+            for at, cluster in enumerate(live[:most], 1)
+        ]
+        rows += [[f"and {clusters - most} more"]] * (clusters > most)
+        tree = dendrogram(trace, names, cut=cut_height(trace, steps), groups=groups, leaves=leaves)
+        figures: list[Dendrogram | Plot | None] = [scatter(trace.method, groups), tree]
+        return replace(
+            slide,
+            progress=f"{in_words(clusters)} cluster{'s' * (clusters > 1)}",
+            above=(table(["Clusters"], rows, "l"),),
+            below=tuple(map(Paragraph, cut_remarks(trace, steps))),
+            figures=tuple(filter(None, figures)),
+            footer="↑ ↓ move the cut   c back   ? help",
+        )
+
+
+def _beat(lesson: _Lesson, names: Names, step: int, beat: int, most: int) -> Iterator[Block]:
+    stage, trace = lesson.stages[step - 1], lesson.trace
+    method = trace.method
+    if beat == 3:
+        following = lesson.stages[step]
+        yield following.matrix(names, "new", most=most, compact=True)
+        yield Paragraph(f"{in_words(len(following.live))} clusters remain.")
+        return
+    yield stage.matrix(
+        names, *((), ("closest", "tied"), ("closest", "used"))[beat], most=most, compact=True
+    )
+    if beat == 0:
+        yield Paragraph(
+            f"Which pair is {'most similar' if method.similar else 'closest'}?", "question"
+        )
+        if len(stage.shown(most)) < len(stage.live):
+            yield Paragraph(
+                f"These are {len(stage.shown(most))} of the {len(stage.live)} clusters.", "note"
+            )
+    elif beat == 1:
+        yield Paragraph(
+            f"The {best(method)} {noun(method)} is {stage.digits.text(stage.height)}: {names.both(stage.pair)} merge."
+        )
+        if stage.ties:
+            yield Paragraph(f"{names.merge(stage.ties[0])} ties with it. Press t to take another.")
+        if step in trace.inversions:
+            yield Paragraph("An inversion: this is lower than the last merge.", "warning")
+        yield from (Paragraph(text, "warning") for text in lesson.remarks.get(step, []))
+    else:
+        digits, ledger = lesson.stages[step].digits, stage.ledger
+        yield Paragraph(f"From {names(stage.new)}, by {linkage_title(method)}:")
+        lines = (
+            digits.equation(
+                f"to {names(k)}",
+                working.update_term(ledger, stage.new, k),
+                ledger[stage.new, k],
+                exact=False,
+            )
+            for k in stage.others(most)
+        )
+        yield Working(tuple(lines))

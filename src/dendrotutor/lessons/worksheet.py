@@ -1,0 +1,120 @@
+"""A question, and a blank answer that gives nothing away."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from ..core.errors import count, listing
+from ..core.method import Method
+from ..document.blocks import Block, Heading, Paragraph, Verbatim
+from ..homework.exercise import Exercise
+from ..homework.marking import asked_methods
+from . import data
+from .figures import scatter
+from .names import linkage_title, metric_title, name_of, nouns, scale_title
+
+BLANK = "____"
+HOW_TO_WRITE = (
+    "Fill in each blank. Write a cluster as its items in braces, with commas between them."
+)
+
+
+def rounding_rule(decimals: int | None) -> str:
+    digits = (
+        "three significant digits (two decimals will do from 0.1 up)"
+        if decimals is None
+        else count(decimals, "decimal")
+    )
+    return f"Give each number exactly, as a fraction or a root, or to at least {digits}. You may round at each step."
+
+
+def task_text(exercise: Exercise) -> str:
+    homework, methods = exercise.homework, asked_methods(exercise)
+    first, labels = methods[0], exercise.problem.labels
+    linkages = (
+        listing(dict.fromkeys(map(linkage_title, methods)))
+        .replace(" linkage,", ",")
+        .replace(" linkage and", " and")
+    )
+    metrics = listing(dict.fromkeys(map(metric_title, methods)))
+    using = f"{'the ' * first.problem.is_matrix}{metrics}" + (
+        f", after {first.scaling.title}" if first.scaling else ""
+    )
+    if homework.ask == ("distances",):
+        if exercise.clusters:
+            a, b = (
+                f"{name} = {name_of(labels, members)}"
+                for name, members in exercise.clusters.items()
+            )
+            text = f"Work out the distance from {a} to {b} under {linkages}, using {using}."
+        else:
+            text = f"Work out the distance between {'the two items' if len(labels) == 2 else 'each pair of items'}, using {using}."
+    else:
+        cut = (
+            f"the {homework.clusters} clusters of a cut"
+            if homework.clusters
+            else "the clusters of a cut"
+        )
+        cut += f" at {homework.height:g}" if homework.height is not None else ""
+        wanted = {
+            "merges": "each merge",
+            "heights": "its height" if "merges" in homework.ask else "each merge's height",
+            "distances": f"the {nouns(first)} in every matrix",
+            "clusters": cut,
+        }
+        text = f"Cluster these items by {linkages}, using {using}. Give {listing(wanted[kind] for kind in homework.ask)}. Where pairs tie, take any."
+    if first.settings.threshold is not None and any(method.metric.counts for method in methods):
+        text += f" First count a value of {first.settings.threshold:g} or more as 1, and any other as 0."
+    for method in methods:
+        is_set = (
+            method.settings.ward_scale if method.linkage.name == "ward" else method.settings.metric
+        )
+        if method.scale:
+            free = "Δ, √(2Δ) or 2Δ" if method.linkage.name == "ward" else "plain or squared"
+            text += f" Under {linkage_title(method)}, a height is {scale_title(method) if is_set else f'{free}, as you choose'}."
+    return text
+
+
+def question(exercise: Exercise, title: str = "", plot: bool = True) -> Iterator[Block]:
+    method = asked_methods(exercise)[0]
+    yield Heading(title or exercise.title, title=True)
+    yield Paragraph(task_text(exercise))
+    yield from data.data_table(method, whole=True)
+    if plot and (figure := scatter(method.but(scale=None, metric=None))):
+        yield figure
+    if exercise.homework.ask != ("clusters",):
+        yield Paragraph(rounding_rule(exercise.settings.decimals))
+
+
+def sheet(exercise: Exercise, title: str = "") -> Iterator[Block]:
+    yield from question(exercise, title)
+    yield Heading("Your answer")
+    yield Paragraph(HOW_TO_WRITE)
+    yield Verbatim(tuple(blank_answer(exercise)))
+
+
+def blank_answer(exercise: Exercise) -> Iterator[str]:
+    for at, method in enumerate(asked_methods(exercise)):
+        yield from [""] * bool(at)
+        if exercise.needs_linkage:
+            yield f"linkage: {method.linkage.name}"
+        if len(exercise.metrics) > 1 or not exercise.needs_linkage:
+            yield f"metric: {method.metric.name}"
+        yield from _blank_part(exercise, method)
+
+
+def _blank_part(exercise: Exercise, method: Method) -> Iterator[str]:
+    ask, labels = exercise.homework.ask, exercise.problem.labels
+    letter = "s" if method.similar else "d"
+    if ask == ("distances",) and exercise.clusters:
+        yield f"{letter}({', '.join(exercise.clusters)}) = {BLANK}"
+    elif "distances" in ask and (not method.first_is_given or ask == ("distances",)):
+        yield from (f"{letter}({a}, {b}) = {BLANK}" for a, b in combinations(labels, 2))
+    for step in range(1, len(labels)) if "merges" in ask or "heights" in ask else ():
+        yield f"Step {step}: {BLANK} + {BLANK}" + f" = {BLANK}" * ("heights" in ask)
+        yield from (
+            [f"  {letter}({BLANK}, {BLANK}) = {BLANK}"]
+            * (len(labels) - step - 1)
+            * ("distances" in ask)
+        )
+    if "clusters" in ask:
+        yield f"clusters: {' '.join([f'{{{BLANK}}}'] * (exercise.homework.clusters or 2))}"

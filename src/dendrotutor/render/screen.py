@@ -1,0 +1,90 @@
+"""A slide as one full screen of a terminal."""
+
+from rich.cells import cell_len, chop_cells
+from rich.console import Console
+from rich.segment import Segment
+
+from ..document.blocks import Block, Slide
+from ..document.figures import Dendrogram, Plot
+from .sketches import sketch
+from .terminal import Layout, Line, side_by_side
+
+_CHROME = 4  # rows: the title, the footer and two rules
+
+
+def body_height(height: int) -> int:
+    return height - _CHROME
+
+
+def frame(console: Console, slide: Slide, width: int, height: int) -> list[Line] | None:
+    """Exactly `height` lines, or None where the slide does not fit whole."""
+    rows, margin = body_height(height), 1 if width < 110 else 3
+    side = 0 if not slide.figures or width < 64 else 28 if width < 90 else width * 9 // 20
+    column = width - side - margin
+    above = _stack(Layout(console, width - margin - 1, 0), slide.above)
+    below = _stack(Layout(console, column - margin - 1, 0), slide.below)
+    top: list[Line] = [[]] * (rows > 24)
+    left = [[Segment(" " * margin), *line] for line in (*top, *above, *[[]] * bool(above), *below)]
+    widths = list(map(Segment.get_line_length, left))
+    if len(left) > rows or max(widths, default=0) >= width or [] in above:
+        return None
+    # The figures stand at the bottom right, under whatever reaches across into their column.
+    free = rows - max((at + 1 for at, used in enumerate(widths) if used >= column), default=0)
+    right = _figures(Layout(console, side), slide.figures, side, free, rows) if side else []
+    if right is None:
+        return None
+    body = side_by_side(left, [[]] * (rows - len(right)) + right, column)
+    layout = Layout(console, width)
+    rule = [layout.styled("─" * width, "quiet")]
+    title = _fitted(slide.title, width - cell_len(slide.progress) - 4)
+    gap = " " * (width - cell_len(title + slide.progress) - 2)
+    footer = chop_cells(f" {slide.footer}   q quit", width)[0]
+    return [
+        [layout.styled(f" {title}{gap}{slide.progress}", "title")],
+        rule,
+        *body,
+        rule,
+        [layout.styled(footer, "quiet")],
+    ]
+
+
+def _fitted(title: str, width: int) -> str:
+    """Parts go from the end, and then from the front, so that the linkage stays."""
+    parts = title.split(" · ")
+    while cell_len(" · ".join(parts)) > width and parts[1:]:
+        parts.pop(-1 if parts[2:] else 0)
+    return chop_cells(" · ".join(parts), max(width, 1))[0]
+
+
+def _stack(layout: Layout, blocks: tuple[Block, ...]) -> list[Line]:
+    return [
+        line for at, block in enumerate(blocks) for line in [*[[]] * bool(at), *layout.lines(block)]
+    ]
+
+
+def _figures(
+    layout: Layout, figures: tuple[Dendrogram | Plot, ...], width: int, free: int, rows: int
+) -> list[Line] | None:
+    """The tree, and above it the plot if there is room. The tree's size depends on the window alone."""
+    *plots, tree = figures
+    wanted = (
+        0
+        if not plots
+        else 5
+        if isinstance(plots[0], Plot) and plots[0].y_axis is None
+        else rows // 2
+    )
+    lines = sketch(tree, width, min(rows - wanted, free))
+    if len(lines) > free:
+        return None
+    for plot in plots if free == rows else ():
+        for room in range(rows - len(lines) - 1, 5, -1):
+            if len(drawn := sketch(plot, width, room)) <= rows - len(lines) - (rows > 24):
+                gap = rows - len(lines) - len(drawn)
+                return [
+                    *[[]] * (gap // 2),
+                    *layout.texts(drawn, 0),
+                    *[[]] * (gap - gap // 2),
+                    *layout.texts(lines, 0),
+                ]
+    return layout.texts(lines, 0)
