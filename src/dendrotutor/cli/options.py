@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import wraps
 from typing import Annotated, Any
 
@@ -204,7 +204,7 @@ class Source:
 
     def load(self, problem: str, how: How, any_metric: bool = False) -> Exercise:
         settings = how.settings
-        reading = Reading(**dict(vars(self), columns=listed(self.columns)))
+        reading = replace(Reading(**vars(self)), columns=listed(self.columns))
         exercise = load(problem, reading).with_settings(settings)
         metrics = exercise.metrics or (
             METRICS

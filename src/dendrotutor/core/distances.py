@@ -60,7 +60,7 @@ def first_matrix(method: Method, squares: bool = False) -> tuple[Floats, Unit]:
         return _counts(method), Unit()
     data = problem.data
     points, size = _whole_numbers(data - data.min(0) if data.dtype == object else data)
-    _check_range(points)
+    _check_range(problem.floats)
     weights = None
     if method.scaling:
         spread = method.scaling.measure(points)[1]
@@ -86,7 +86,9 @@ def _whole_numbers(data: NDArray[Any]) -> tuple[Floats, Decimal]:
         unit = Unit(ONE.scaleb(int(np.floor(np.log10(largest))) - 14))
         stretched = Unit(1 / unit.size).real(values)
         whole = np.rint(stretched)
-        if (abs(stretched - whole) <= 2.3e-16 * abs(stretched)).all():
+        if (abs(stretched - whole) <= 2.3e-16 * abs(stretched)).all() and stretched[
+            values != 0
+        ].all():
             divisor = str(np.gcd.reduce(whole.astype(np.int64), axis=None))
             zeros = len(divisor) - len(divisor.rstrip("0"))
             return whole / 10**zeros, unit.size.scaleb(zeros)
@@ -94,7 +96,7 @@ def _whole_numbers(data: NDArray[Any]) -> tuple[Floats, Decimal]:
 
 
 def _check_range(points: Floats) -> None:
-    gaps = np.diff(np.sort(points, axis=0), axis=0)
+    gaps = np.diff(np.sort(points / 2, axis=0), axis=0)
     if gaps.any() and gaps[gaps > 0].min() < 1e-140 * gaps.max():
         raise UserError(
             "The largest gap in the data is over 1e140 times the smallest, which is too wide a "

@@ -79,12 +79,12 @@ class Tree:
         return [step for step, (before, now) in pairs if self.is_above(before, now)]
 
     def scipy_heights(self) -> Floats:
-        heights, scale = np.array(self.heights), self.method.scale
+        heights: Floats = np.array(self.heights)
         if self.method.similar:
-            return float(self.method.ceiling) - heights
-        return (
-            np.sqrt(scale.square(heights), out=heights) if scale and not scale.rooted else heights
-        )
+            heights = float(self.method.ceiling) - heights
+        elif (scale := self.method.scale) and not scale.rooted:
+            heights = np.sqrt(scale.square(heights))
+        return heights
 
     def to_scipy(self) -> Floats:
         """SciPy's linkage matrix, on SciPy's scale. A similarity s becomes the distance 1 − s."""

@@ -140,7 +140,7 @@ def _commas_are_decimal(sample: list[str], data: list[str]) -> bool:
 
 def _delimited(lines: list[str], separator: str, name: str) -> Iterator[Row]:
     reader = csv.reader(
-        StringIO("\n".join(lines)), delimiter=separator, skipinitialspace=separator != "\t"
+        StringIO("\n".join(lines) + "\n"), delimiter=separator, skipinitialspace=separator != "\t"
     )
     start = 0
     try:

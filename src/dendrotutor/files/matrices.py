@@ -64,19 +64,13 @@ def _try(
     if side and grid.separator == " " and len(head) > len(names):
         head = _regrouped(head, names)
     corner = top and not head[0]
-    if (
-        corner
-        or (
-            side
-            and len(head) == len(names) + 1
-            and set(head[1:]) == set(names)
-            and _has_diagonal(body)
-        )
-        or (side and len(head) == len(names) + 1 and not set(head) & set(names))
-    ):
+    if corner or (side and _has_corner(head, names, body)):
         head = head[1:]
     agree = top and side and len(set(head) & set(names)) >= max(len(names) - 1, 1)
-    if top and not agree and all(map(is_number, head)) and not (corner or _is_index(head)):
+    if agree and not any(map(is_text, names)) and not _is_index(head):
+        # A bare matrix's first row and column agree too, by its symmetry.
+        agree = not is_number(rows[0][0]) and rows[0][0] != body[0][1]
+    if top and not agree and not any(map(is_text, head)) and not (corner or _is_index(head)):
         return None
     if (
         side
@@ -110,7 +104,9 @@ def _try(
         found.labels = (
             head
             if len(head) == size
-            else list(dict.fromkeys([*head, *names] if names[:1] != head[:1] else [*names, *head]))
+            else head
+            if not side
+            else list(dict.fromkeys([*head, *names] if names[0] in head else [*names, *head]))
         )
         if not side and len(head) == size - 1 and _is_index(head):
             return None
@@ -123,6 +119,13 @@ def _try(
         return None
     numbered = (side and not any(map(is_text, names))) or (top and not any(map(is_text, head)))
     return found if agree or not numbered or _is_plainly_matrix(found.values) else None
+
+
+def _has_corner(head: list[str], names: list[str], body: list[Row]) -> bool:
+    """Whether the header's first cell is a caption, and no item's label."""
+    if len(head) != len(names) + 1 or is_number(head[0]):
+        return False
+    return (set(head[1:]) == set(names) and _has_diagonal(body)) or not set(head) & set(names)
 
 
 def _has_diagonal(body: list[Row]) -> bool:

@@ -19,6 +19,7 @@ _ID = re.compile(
     r"|\.\.\.1|序号|编号|学号",
     _I,
 )
+_COUNTED = re.compile("points|items|objects|index", _I)
 _HEADING = re.compile(
     r"country|city|state|region|student|person|sample|species|gene|product|year", _I
 )
@@ -72,11 +73,12 @@ def find_table(grid: Grid, has_header: bool | None) -> Table:
         else next(at for at, row in enumerate(rows) if len(row.cells) == width)
     )
     at = _header_above(grid, first, width) if has_header is not False else None
-    if has_header is not False and not (
-        at is not None and rows[first][0] and not _is_heading(rows[first][0])
+    # Under a line of words, a row of numbers is the header only if its corner says so.
+    could_head = at is None or not rows[first][0] or _is_heading(rows[first][0])
+    if (has_header and at is None) or (
+        has_header is None and could_head and _is_header(rows[first], rows[first + 1 : first + 50])
     ):
-        if (has_header and at is None) or _is_header(rows[first], rows[first + 1 : first + 50]):
-            at = first
+        at = first
     start = (
         at + 1
         if at is not None
@@ -265,20 +267,15 @@ def _check_widths(table: Table) -> None:
                 *([table.header.quote()] if table.header else []),
                 row.quote(width if len(row.cells) > width else None),
             )
-    header = table.header
     pairs = all(re.fullmatch(r"(?:[^,]*\D,)?-?\d+,\d+", row.text.strip()) for row in table.rows)
-    if (
-        header
-        and grid.separator == ","
-        and len(header.cells) < width
-        and pairs
-        and not _counts_up(table.rows)
-    ):
+    above = table.header or next((row for row in grid.rows[:1] if row not in table.rows), None)
+    is_caption = above and len(above.cells) < width and " " not in above.text
+    if above and is_caption and grid.separator == "," and pairs and table.rows:
         raise UserError(
             f"The header of {grid.name} has fewer cells than its rows, so their commas could be "
             "decimal marks or separators.",
             "Write decimals with a point, or give each column a name in the header.",
-            header.quote(),
+            above.quote(),
             table.rows[0].quote(),
         )
 
@@ -328,21 +325,15 @@ def _is_numeric(table: Table, column: int) -> bool:
 
 def _is_id(table: Table, column: int) -> bool:
     name = table.names[column]
-    if table.header and not column and len(table.names) > 1:
-        # R calls its row names X when it saves them a second time.
-        if not name or (
-            name == "X"
-            and len(table.names) > 3
-            and table.cells(0) == [str(n + 1) for n in range(len(table.rows))]
-            and table.names[1] != "Y"
-        ):
-            return True
-    if re.fullmatch("points", name, _I) and column:
+    if len(table.names) == 1 or not table.header:
         return False
-    return len(table.names) > 1 and bool(
-        _ID.fullmatch(name)
-        or (_NAME.fullmatch(name) and not (column and re.fullmatch("items|objects", name, _I)))
+    if column:  # further along, these words name things that were counted
+        return bool(_ID.fullmatch(name) or _NAME.fullmatch(name)) and not _COUNTED.fullmatch(name)
+    # R calls its row names X when it saves them a second time.
+    resaved = (
+        name == "X" and table.names[1] != "Y" and len(table.names) > 2 and _counts_up(table.rows)
     )
+    return not name or resaved or bool(_ID.fullmatch(name) or _NAME.fullmatch(name))
 
 
 def _strings_column(
@@ -379,30 +370,13 @@ def _label_column(
     candidates = sorted((c for c in columns if c in ids or c not in numeric), key=rank)
     distinct = {column: len(set(table.cells(column))) for column in candidates}
     for column in candidates:
-        unique = distinct[column] == len(table.rows)
-        mostly = 2 * distinct[column] > len(table.rows)
-        if unique and (
-            rank(column) != 1
-            or column == min(candidates)
-            or not table.cells(candidates[-1])[0]
-            or _counts_up(table.rows)
-        ):
+        if distinct[column] == len(table.rows):
             return column
-        if (
-            not column
-            and (column in ids or mostly)
-            and not any(distinct[c] == len(table.rows) for c in ids)
-        ):
+        is_first_label = not column and (column in ids or 2 * distinct[column] > len(table.rows))
+        if is_first_label and not any(distinct[other] == len(table.rows) for other in ids):
             return column  # so that its duplicates are reported
-    return next(
-        (
-            c
-            for c in candidates
-            if distinct[c] == len(table.rows)
-            or (c in ids and 4 * distinct[c] > 2 * len(table.rows) and c not in numeric)
-        ),
-        None,
-    )
+    named = (column for column in ids if column in candidates and column not in numeric)
+    return next((column for column in named if 2 * distinct[column] > len(table.rows)), None)
 
 
 def _labels(table: Table, column: int) -> list[str]:

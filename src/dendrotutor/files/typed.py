@@ -17,7 +17,7 @@ _NAMED = re.compile(r"([^=:,;]+?) ?[=:] ?((?:\d,(?=\d)|[^\s=:,;])+)[\s,;]*")
 def looks_typed(text: str) -> bool:
     """Whether a small file holds data in this form, and not a table."""
     line = plain(clean(text)) if len(text) < 100_000 else ""
-    one_line = "\n" not in text.strip() and " " in line
+    one_line = len(text.strip().splitlines()) == 1 and " " in line
     return one_line or any(
         _whole(pattern, line) and re.search(sign, line)
         for pattern, sign in ((_POINT, r"\(-?\d"), (_NAMED, "="))

@@ -12,7 +12,7 @@ from ..core.forest import Forest, Pair
 from ..core.ledger import EXACT_ITEMS, Ledger, open_ledger
 from ..core.linkages import LINKAGES
 from ..core.method import Method
-from ..core.metrics import METRICS
+from ..core.metrics import EUCLIDEAN, METRICS
 from ..core.scaling import SCALINGS
 from ..core.terms import Term
 from .precision import METHODS, Precision, RoundedLedger, Rounding, shortens
@@ -24,6 +24,7 @@ class Cause:
     name: str
     working: Term | None = field(default=None, compare=False)  # what gives the student's value
     detail: str = field(default="", compare=False)
+    source: Pair | None = field(default=None, compare=False)  # whose distance the value is
 
 
 ARITHMETIC = Cause("arithmetic")
@@ -87,9 +88,11 @@ def other_methods(method: Method) -> Iterator[tuple[Cause, Method]]:
     for name in sorted(LINKAGES, key=lambda name: name != linkage.sizeless):
         for scale in (LINKAGES[name].scales or [None]) if name != linkage.name else ():
             change: dict[str, str | float | None] = {"linkage": name}
+            if method.scale:  # its sqeuclidean only chose a scale
+                change["metric"] = None
             if scale and name == "ward":
                 change["ward_scale"] = scale.name
-            elif scale and not scale.rooted and method.metric.name == "euclidean":
+            elif scale and not scale.rooted and method.metric.name in EUCLIDEAN:
                 change["metric"] = "sqeuclidean"
             changes.append((Cause(f"linkage:{name}"), change))
     if method.scaling:
@@ -147,9 +150,11 @@ def other_settings(case: Case, rivals: Rivals) -> Iterator[Prediction]:
 
 
 def stale_distance(case: Case, rivals: Rivals) -> Iterator[Prediction]:
-    if operands := case.operands:
-        for side, distance in enumerate(operands[0][:2]):
-            yield Cause("stale-distance", detail=str(side)), distance
+    """The distance from one part of either cluster."""
+    forest = case.exact.forest
+    for cluster, other in (case.pair, case.pair[::-1]) if case.operands else ():
+        for part in forest.parts(cluster) if cluster >= forest.items else ():
+            yield Cause("stale-distance", source=(part, other)), case.own[part, other]
 
 
 def halved(case: Case, rivals: Rivals) -> Iterator[Prediction]:
@@ -159,8 +164,8 @@ def halved(case: Case, rivals: Rivals) -> Iterator[Prediction]:
 
 MISTAKES: tuple[Callable[[Case, Rivals], Iterator[Prediction]], ...] = (
     one_wrong_update,
-    other_settings,
     stale_distance,
+    other_settings,
     halved,
 )
 

@@ -19,7 +19,7 @@ _LONGEST_LINE = 20_000
 _I = re.IGNORECASE
 _NUMBERING = re.compile(
     r"^(?:(?:step|merge|round|iteration|步骤) ?\d+(?: of \d+)?\s*[-.):]?|第 ?\d+ ?步[:.,]?"
-    r"|\(?\d+\)|\d+[.:](?!\d)|\d+,(?=\D)|[•·▪◦*-](?=\s))\s*",
+    r"|\(?\d+\)|\d+[.:](?!\d)|[•·▪◦*-](?=\s))\s*",
     _I,
 )
 # Lines that state nothing: rules, empty blanks, headings, and the key under one of our matrices
@@ -182,7 +182,7 @@ class _Reader:
 
     def statement(self, source: Source, line: str) -> None:
         """Try it without its numbering, as it stands, and as a row of our table of merges."""
-        forms = [_NUMBERING.sub("", line), line, re.sub(r"^\d+\s+", "", line)]
+        forms = [_NUMBERING.sub("", line), line, re.sub(r"^\d+[\s,]+", "", line)]
         cells = [cell for cell in re.split(r"\s*\|\s*|\t|\s{2,}", line) if cell]
         if len(cells) in (3, 4) and cells[0].isdigit() and "+" in cells[1] and cells[2][0] != "=":
             forms.insert(0, f"{cells[1]} = {cells[2]}")
@@ -243,14 +243,18 @@ class _Reader:
 
     def named_merge(self, name: str, text: str) -> Choice | None:
         """The pair in `G6 = A + B`."""
-        if self.speller.is_label(name) or not outside(text, r"[+&∪,]|\band\b|^[({]"):
+        if (
+            self.speller.is_label(name)
+            or outside(name, r"[+&,]|\band\b")
+            or not outside(text, r"[+&∪,]|\band\b|^[({]")
+        ):
             return None
         with suppress(Unreadable):
             pair = self.speller.pair(text)
             readings = self.speller.readings(name)
-            if pair[0] | pair[1] in readings:
-                return pair
-            if re.fullmatch(r"[^\W\d]\w*'?", name) and not (readings and _is_number(text)):
+            if readings and _is_number(text):  # AB = 1,5
+                return None
+            if pair[0] | pair[1] in readings or re.fullmatch(r"[^\W\d]\w*'?", name):
                 return pair
         return None
 

@@ -68,12 +68,13 @@ class Speller:
 
     @cached_property
     def _odd_labels(self) -> re.Pattern[str]:
-        patterns = (
-            r"(?<![a-z\d])" * label[0].isalnum()
-            + re.escape(label).replace(r"\ ", r"\s+")
-            + r"(?![a-z\d])" * label[-1].isalnum()
-            for label in sorted(self._masks, key=len, reverse=True)
-        )
+        def pattern(label: str) -> str:
+            body = re.escape(label).replace(r"\ ", r"\s+")
+            if label.isalpha():  # one of our own words, which must stand alone
+                return rf"(?<![a-z]){body}(?![a-z])"
+            return r"(?<!\d)" * label[0].isdigit() + body + r"(?!\d)" * label[-1].isdigit()
+
+        patterns = map(pattern, sorted(self._masks, key=len, reverse=True))
         return re.compile("|".join(patterns), re.IGNORECASE)
 
     def mask(self, text: str) -> str:

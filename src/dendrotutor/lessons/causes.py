@@ -123,11 +123,10 @@ def _scaling(fault: Fault, cause: Cause) -> Words:
 
 
 def _stale(fault: Fault, cause: Cause) -> Words:
-    method, pair = fault.part.method, fault.check.pair
+    method = fault.part.method
     text = f"{fault.value} belongs to one member of the cluster alone."
-    if cause.detail and pair:
-        part = fault.part.forest.parts(max(pair))[int(cause.detail)]
-        text = f"{fault.value} is the old {noun(method)} from {fault.names(part)} to {fault.names(min(pair))}."
+    if cause.source:
+        text = f"{fault.value} is the old {noun(method)} between {fault.names.both(cause.source)}."
     return (
         f"it looks as if an old {noun(method)} was kept",
         f"{text} After a merge it must be worked out again, from both parts.",

@@ -123,7 +123,14 @@ def _round(
     yield table(header, rows, legend=(("closest", "the greatest"),) * (mover is not None))
     top = ranked[0]
     if style.working != "none" and len(staying) + len(group) <= WHOLE:
-        yield Working((digits.equation(names(top), stay[top] - go[top] if group else stay[top]),))
+        yield Working(
+            (
+                digits.equation(
+                    f"{'difference' if group else 'mean'} for {names(top)}",
+                    stay[top] - go[top] if group else stay[top],
+                ),
+            )
+        )
     tie = " It ties with another, and the earlier goes." * tied(gain[top], gain[ranked[1]])
     if mover is None:
         yield Paragraph("No difference is above 0, so nobody else moves.")

@@ -75,6 +75,9 @@ def feedback(marking: Marking, reveal: bool = False, advice: bool = True) -> Ite
         if "merges" in exercise.homework.ask and check.step < items <= WHOLE:
             yield Paragraph(f"{text}. To practise that step:")
             yield Verbatim((command("practice", exercise, faulty.method, f"--step {check.step}"),))
+            if check.kind == "heights" and check.pair:
+                origin = max(max(check.pair) - items + 1, 0)
+                yield Paragraph(f"That height is first worked out with --step {origin}.")
         else:
             yield Paragraph(f"{text}.")
 

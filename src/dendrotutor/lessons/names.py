@@ -78,11 +78,11 @@ def symbol(method: Method) -> str:
 
 def noun(method: Method) -> str:
     """What the matrix holds."""
-    return "similarity" if method.similar else "increase" if is_increase(method) else "distance"
+    return "similarity" if method.similar else "Δ" if is_increase(method) else "distance"
 
 
 def nouns(method: Method) -> str:
-    return "similarities" if method.similar else f"{noun(method)}s"
+    return {"similarity": "similarities", "Δ": "values of Δ"}.get(noun(method), "distances")
 
 
 def best(method: Method) -> str:

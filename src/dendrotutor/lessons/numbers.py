@@ -62,7 +62,7 @@ class Digits:
         """The value itself, if it is short: 0.185, 22/3 or √5."""
         if places(value) <= self.decimals(value) + 2:
             return (decimal_text(tidy(value)),), _SIGNED if value < 0 else _ATOM
-        if (fraction := as_fraction(value)) and abs(fraction.numerator) < 100_000:
+        if (fraction := as_fraction(value)) and abs(fraction.numerator) < 1000:
             return _fraction(fraction), _PRODUCT
         if square := as_root(value):
             ends = places(decimal := Decimal(square.numerator) / square.denominator) <= 2

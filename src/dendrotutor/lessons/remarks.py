@@ -9,7 +9,7 @@ from ..core.method import Method
 from ..core.ties import effect, finish
 from ..core.trace import Trace
 from ..homework.exercise import Exercise, Homework, Printed
-from .names import Names, capital, is_increase, name_of, symbol
+from .names import Names, capital, is_increase, symbol
 from .numbers import Digits
 from .stage import Stage
 
@@ -74,13 +74,13 @@ def printed_remarks(exercise: Exercise, trace: Trace, names: Names) -> dict[int,
             continue
         if printed.remark:
             remarks.setdefault(printed.step or 1, []).append(" ".join(printed.remark.split()))
-        if printed.solution and (found := _first_slip(exercise, own, printed, method)):
+        if printed.solution and (found := _first_slip(exercise, own, printed, method, names)):
             remarks.setdefault(found[0], []).append(found[1])
     return remarks
 
 
 def _first_slip(
-    exercise: Exercise, own: Method, printed: Printed, shown: Method
+    exercise: Exercise, own: Method, printed: Printed, shown: Method, names: Names
 ) -> tuple[int, str] | None:
     from ..homework.marking import mark
 
@@ -94,13 +94,13 @@ def _first_slip(
     check = next((check for check in marked.checks if check.verdict == "wrong"), None)
     if not check:
         return None
-    labels, forest, digits = own.problem.labels, marked.forest, Digits(own.settings.decimals)
+    name, digits = replace(names, forest=marked.forest), Digits(own.settings.decimals)
     text = f"{capital(printed.by)} goes wrong here."
     if check.pair and check.expected is not None:
-        a, b = (name_of(labels, forest.members(cluster)) for cluster in check.pair)
+        a, b = map(name, check.pair)
         right = digits.both(check.expected)
         if check.closest:
-            c, d = (name_of(labels, forest.members(cluster)) for cluster in check.closest)
+            c, d = map(name, check.closest)
             heights = [x.written.text for x in marked.checks if x.step == check.step and x.written]
             at = f" at {heights[0]}" if heights else ""
             scale = " (its heights are Δ)" * (is_increase(marked.method) and not is_increase(shown))

@@ -207,6 +207,7 @@ def new_distances(stage: Stage, digits: Digits, names: Names, way: str | None) -
     )
     terms = forest.size[new] * max(forest.size[other] for other in others)
     lines: tuple[Equation, ...] = ()
+    rule: Equation | None
     if (
         way != "update"
         and working.has_definition(method)
@@ -231,6 +232,7 @@ def new_distances(stage: Stage, digits: Digits, names: Names, way: str | None) -
                 f"{needs} {capital(linkage_title(method))} takes the {verb} of the members' {nouns(method)}, which are in the first matrix."
             )
         rule = working.definition_formula(method, names, new, others[0])
+        rule = rule if working.fit([rule]) and not method.linkage.inverts else None
     else:
         p, q = (f"{letter} is {names(c)}" for letter, c in zip("pq", stage.pair))
         rule = working.update_formula(method)
@@ -254,7 +256,7 @@ def new_distances(stage: Stage, digits: Digits, names: Names, way: str | None) -
                 f"{names(new)} has {count(forest.size[new], 'item')}, and its centre is {centre}."
             )
         lines = tuple(working.equation_for(ledger, names, digits, (new, other)) for other in others)
-    if (forest.items <= WHOLE or stage.number == 1) and (working.fit([rule]) or "p+q" in str(rule)):
+    if rule and (forest.items <= WHOLE or stage.number == 1):
         yield Working((rule,))
     yield Working(lines)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import product
+from typing import cast
 
 import numpy as np
 
@@ -38,8 +39,7 @@ def measured(method: Method, a: Decimals, b: Decimals, squared: bool = False) ->
         return Term(sum(bool(x) != bool(y) for x, y in pairs)) / either if either else Term(0)
     if len(a) == 1 and metric.degree == 1:
         metric = METRICS["manhattan"]
-    term = metric(a, b, method.p)
-    return term
+    return cast(Term, metric(a, b, method.p))
 
 
 def metric_formula(method: Method) -> Equation | None:
@@ -61,8 +61,7 @@ def first_term(method: Method, i: int, j: int) -> Term:
         return Term(method.opening(method.distance(i, j), scale))
     rows = terms(method.row(i)), terms(method.row(j))
     if scale and not scale.rooted:
-        term = scale.shown(measured(method, *rows, squared=True))
-        return term
+        return cast(Term, scale.shown(measured(method, *rows, squared=True)))
     return measured(method.but(metric="euclidean") if scale else method, *rows)
 
 
@@ -110,10 +109,8 @@ def definition_term(ledger: Ledger, a: int, b: int) -> Term:
     square = measured(method, first, second, squared=True)
     if method.problem.data.shape[1] == 1 and method.scale.rooted and method.linkage.inverts:
         return abs(square.parts[0])
-    term = method.linkage.between_centres(
-        method.scale, square, Term(forest.size[a]), Term(forest.size[b])
-    )
-    return term
+    sizes = Term(forest.size[a]), Term(forest.size[b])
+    return cast(Term, method.linkage.between_centres(method.scale, square, *sizes))
 
 
 def definition_formula(method: Method, names: Names, new: int, other: int) -> Equation:
@@ -126,8 +123,7 @@ def definition_formula(method: Method, names: Names, new: int, other: int) -> Eq
     assert method.scale
     square = Term(1, "(distance between centres)") ** 2
     term = method.linkage.between_centres(method.scale, square, Term(1, "n_A"), Term(1, "n_B"))
-    plain = method.scale.rooted and method.linkage.inverts
-    return formula(f"{d}(A, B)", Term(1, "distance between centres") if plain else term)
+    return formula(f"{d}(A, B)", term)
 
 
 def left_side(method: Method, names: Names, pair: Pair) -> str:

@@ -165,7 +165,6 @@ def _plot(plot: Plot, width: int, height: int) -> list[Text]:
     def at(x: float, y: float) -> Spot:
         return left + round((x - x_low) * across), rows - round((y - y_low) * down)
 
-    canvas.write(0, -1, _shortened(plot.y_axis or "", width), "quiet")
     canvas.line((left - 2, 0), (left - 2, rows + 1), "quiet")
     for value, text in ticks(y_low, y_high, max(rows // 2, min(rows, 4), 1)):
         y = at(x_low, value)[1]
@@ -189,6 +188,10 @@ def _plot(plot: Plot, width: int, height: int) -> list[Text]:
         centre = max(left - 1, min(x - size // 2, width - size))
         spots = [(x + 2, y), (x - size - 1, y), (centre, y - 1), (centre, y + 1), (x + 1, y)]
         any(canvas.try_write(*spot, label) for spot in spots if spot[0] > left - 2)
+    title = _shortened(plot.y_axis or "", width)
+    canvas.write(
+        0, -1 if canvas.is_free(0, -1, min(cell_len(title) + 1, width)) else -2, title, "quiet"
+    )
     return canvas.lines()
 
 

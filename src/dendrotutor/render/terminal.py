@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from io import StringIO
-from itertools import zip_longest
+from itertools import accumulate, pairwise, zip_longest
 from typing import IO
 
 from rich import box
@@ -246,14 +246,20 @@ def _working(working: Working, width: int) -> list[str]:
     for left, steps in zip(lefts, rights):
         left += " " * (column - cell_len(left))
         hang = column + 1 if column else 2
-        words = [
-            w
-            for step in steps
-            for w in (
-                [step]
-                if cell_len(step) <= width - hang
-                else re.split(r" (?=[+−/×] )|(?<=,) ", step)
-            )
-        ]
+        words = [piece for step in steps for piece in _pieces(step, width - hang)]
         lines += wrap([left, *words] if left else words, width, hang)
     return lines
+
+
+def _pieces(arithmetic: str, width: int) -> list[str]:
+    """Cut before a sign or after a comma, within as few brackets as will do."""
+    if cell_len(arithmetic) <= width:
+        return [arithmetic]
+    depths = list(accumulate((c in "({") - (c in ")}") for c in arithmetic))
+    gaps = [
+        (depths[found.start()], found[1] in "×/" if found[1] else False, found.start())
+        for found in re.finditer(r" (?=([+−/×]) )|(?<=,) ", arithmetic)
+    ]
+    cuts = [at for *level, at in gaps if level == list(min(gaps)[:2])]
+    parts = [arithmetic[start + 1 : end] for start, end in pairwise([-1, *cuts, len(arithmetic)])]
+    return [piece for part in parts for piece in _pieces(part, width)] if cuts else parts

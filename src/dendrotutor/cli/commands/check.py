@@ -56,7 +56,7 @@ def run(
                 inputs,
             )
         marking = mark_parts(exercise, parts)
-    except UserError:
+    except UserError as error:
         if format_ == "gradescope":  # the student sees only this file
             output.write(json_text(_unreadable(error)), inputs)
         raise

@@ -1,0 +1,79 @@
+import io
+import json
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from dendrotutor.cli.app import run
+from dendrotutor.core.exact import precise
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status in (0, 1), self.err
+        return json.loads(self.out)
+
+    @property
+    def heights(self):
+        return [step["height"] for step in self.json["steps"]]
+
+    @property
+    def words(self):
+        """The output with its lines unwrapped."""
+        return " ".join(self.out.split())
+
+    def refused(self, *phrases):
+        assert (self.status, self.out) == (2, ""), self.out
+        for phrase in phrases:
+            assert phrase in self.err
+
+
+@pytest.fixture(autouse=True)
+def _setting(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+    with precise():
+        yield
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Run a command in this process."""
+
+    def call(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), "utf-8"))
+        status = run([str(argument) for argument in arguments])
+        return Result(status, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Save text or bytes as a file, and return its name."""
+
+    def save(content, name="data.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    return save
