@@ -208,7 +208,7 @@ def test_present_in_a_real_terminal(width, height, leave, status):
         child.expect_exact("q quit")
         stream.feed(child.before + child.after)
         assert "q quit" in screen.display[-1]
-        return "\n".join(screen.display)
+        return "\n".join(screen.display).partition("q quit")[0]  # the rest is still to be read
 
     forward = [after(""), *(after("\x1b[6~") for _ in range(15))]
     assert "Which pair is closest?" in forward[1]

@@ -43,14 +43,18 @@ class Projector:
         self, state: State, width: int, height: int, limit: _Fit | None
     ) -> tuple[_Fit | None, list[Line]]:
         for fit in self._fits(state, width, height):
-            if (not limit or fit <= limit) and (
-                lines := frame(self.console, self.talk.slide(state, *fit), width, height)
+            if (not limit or fit[:2] <= limit[:2]) and (
+                lines := frame(self.console, self._slide(state, *fit), width, height)
             ):
                 return fit, lines
         return None, [
             [Segment(word[:width])]
             for word in ("The window is", "too small.", "Enlarge it, or", "press q.")
         ][:height]
+
+    def _slide(self, state: State, most: int, longest: int, leaves: int) -> Slide:
+        slide = self.talk.slide(state, most, longest, leaves or 2)
+        return slide if leaves else replace(slide, figures=())
 
     def _fits(self, state: State, width: int, height: int) -> Iterator[_Fit]:
         talk, rows = self.talk, body_height(height)
@@ -61,6 +65,8 @@ class Projector:
         room = (rows - 3) // 2 if in_step and state.beat % 4 == 3 else rows - 4
         for most in range(max(min(clusters, room, WHOLE), 3), 1, -1):
             yield from ((most, longest, leaves) for longest in (width // 3, 10))
+            if most == clusters:  # the whole working matters more than the figures
+                yield most, width // 3, 0
             if most <= 3:
                 yield most, 10, min(leaves, 4)
 

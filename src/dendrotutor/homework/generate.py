@@ -178,10 +178,14 @@ def _faults(request: Request, rows: list[list[int]]) -> int:
     faults += any(inverted) != ("inversion" in request.features)
     if faults:
         return 10 + faults
+    # On a line, the distance between two centres is the mean of the members' distances.
+    twins = ({"average", "centroid"}, {"weighted", "median"}) if request.dimensions == 1 else ()
     others = {
         name: _solve(method, other, distances)
         for name, other in LINKAGES.items()
-        if name != method.linkage.name and method.if_possible(linkage=name)
+        if name != method.linkage.name
+        and {name, method.linkage.name} not in twins
+        and method.if_possible(linkage=name)
     }
     faults = sum(not _differs(steps, other, 2 * margin) for other in others.values())
     if "disagreement" in request.features:

@@ -71,7 +71,7 @@ class Rivals:
                 other = self.method.if_possible(
                     metric=name, linkage=None, p=self.method.settings.p or 3
                 )
-                if other and name != self.method.metric.name:
+                if other and name != self.method.metric.name and other.metric.degree:
                     found.append(
                         (Cause(f"metric:{name}"), _Measured(self.method, self.forest, other))
                     )
@@ -99,7 +99,9 @@ def other_methods(method: Method) -> Iterator[tuple[Cause, Method]]:
         changes.append((Cause("unscaled"), {"scale": None}))
         changes += [(Cause(f"scale:{s}"), {"scale": s}) for s in SCALINGS if s != settings.scale]
     for name in METRICS:
-        if name != method.metric.name and (name != "jaccard" or method.binary):
+        # In two columns, every correlation distance is 0 or 2.
+        unlikely = {"jaccard": not method.binary, "correlation": len(method.problem.columns) < 3}
+        if name != method.metric.name and not unlikely.get(name):
             changes.append((Cause(f"metric:{name}"), {"metric": name, "p": settings.p or 3}))
     for cause, change in changes:
         if other := method.if_possible(**change):

@@ -184,7 +184,12 @@ class _Reader:
         """Try it without its numbering, as it stands, and as a row of our table of merges."""
         forms = [_NUMBERING.sub("", line), line, re.sub(r"^\d+[\s,]+", "", line)]
         cells = [cell for cell in re.split(r"\s*\|\s*|\t|\s{2,}", line) if cell]
-        if len(cells) in (3, 4) and cells[0].isdigit() and "+" in cells[1] and cells[2][0] != "=":
+        if (
+            len(cells) in (3, 4, 5)
+            and cells[0].isdigit()
+            and "+" in cells[1]
+            and cells[2][0] != "="
+        ):
             forms.insert(0, f"{cells[1]} = {cells[2]}")
         faults = []
         for form in dict.fromkeys(forms):

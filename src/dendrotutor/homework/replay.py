@@ -364,7 +364,16 @@ class Replay:
 
 def _void(checks: list[Check]) -> bool:
     """Nothing is carried from values of which more than two, and most, are wrong for no reason."""
-    unexplained = sum(c.causes == (ARITHMETIC,) or c.invented for c in checks)
+    wrong = [check for check in checks if check.verdict == "wrong"]
+    # A metric is used throughout. One that fits only some of the values fits them by chance.
+    chance = {ARITHMETIC} | {
+        cause
+        for check in wrong
+        for cause in check.causes
+        if cause.name.startswith("metric")
+        and 2 * sum(cause in c.causes for c in wrong) <= len(wrong)
+    }
+    unexplained = sum(chance.issuperset(check.causes) or check.invented for check in wrong)
     if void := unexplained > 2 and 2 * unexplained > len(checks):
         for check in checks:
             check.invented = check.invented or check.verdict == "wrong"

@@ -64,6 +64,7 @@ def _shortened(label: str, width: int) -> str:
 def _dendrogram(tree: Dendrogram, width: int, height: int | None) -> list[Text]:
     leaves, groups = len(tree.leaves), tree.groups()
     pitch = 2 if (2 * leaves + 2 <= height if height else leaves <= 40) else 1
+    pitch *= 2 if height and 4 * leaves <= height else 1
     shaped = any(groups) or height is not None
     labels = [_shortened(leaf.label, max(width // 2 - 2, 4)) for leaf in tree.leaves]
     left = max(map(cell_len, labels)) + 1 + 2 * shaped
@@ -88,7 +89,7 @@ def _dendrogram(tree: Dendrogram, width: int, height: int | None) -> list[Text]:
         canvas.line((x, upper[1]), (x, lower[1]), _style(join.group), join.newest)
         middle = (upper[1] + lower[1]) // 2
         # Between two leaves' rows, where the branch cannot be taken for theirs
-        spots.append((x, middle + (pitch == 2 and middle % 2 == 0 and middle + 1 < lower[1])))
+        spots.append((x, middle + (pitch > 1 and middle % pitch == 0 and middle + 1 < lower[1])))
     cut = None
     if tree.cut is not None:
         # It must stand between the merges that it parts, however near they are.
@@ -155,7 +156,7 @@ def _plot(plot: Plot, width: int, height: int) -> list[Text]:
     down, across = rows / (y_high - y_low), columns / (x_high - x_low)
     if plot.keeps_shape:
         down = min(down, across / 2)
-        down = min(floor(down), 3) if down >= 1 and y_high - y_low >= 2 else down
+        down = min(floor(down), 3 if height < 20 else 5) if down >= 1 and y_high - y_low >= 2 else down
         across = 2 * down
     elif across >= 1 and not plot.to_scale:
         across = min(floor(across), 10)
