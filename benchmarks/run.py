@@ -52,7 +52,9 @@ def best(*works, rounds=5):
 
 def python(*arguments):
     def run():
-        done = subprocess.run([sys.executable, *map(str, arguments)], input=b"", capture_output=True)
+        done = subprocess.run(
+            [sys.executable, *map(str, arguments)], input=b"", capture_output=True
+        )
         assert done.returncode in (0, 1) and b"Traceback" not in done.stderr, done.stderr
         return done.stdout
 
@@ -68,7 +70,9 @@ def row(work, ours, beside, theirs, must, aim=None, unit="s"):
     share = ours / theirs
     ratio = f"{1 / share:.2f}× faster" if must < 1 else f"{share:.2f}×"
     verdict = "MISSES" if share > must else "must" if aim and share > aim else "met"
-    print(f"{work:34}{ours:8.3f} {unit:2} {beside:20}{theirs:8.3f}  {ratio:14} {verdict}", flush=True)
+    print(
+        f"{work:34}{ours:8.3f} {unit:2} {beside:20}{theirs:8.3f}  {ratio:14} {verdict}", flush=True
+    )
 
 
 def saved(points, name="points.csv"):
@@ -81,12 +85,29 @@ def start_up():
     ours, theirs = best(walk, python("-c", TEACH.format("numpy.array([[1.], [2], [5], [10]])")))
     row("lecture walkthrough", ours, "hclust-teach", theirs, 1 / 2, 1 / 4)
     Path("answer.txt").write_text("x1+x2=1\nC12+x3=3.5\nC123+x4=6.75")
-    lines = ["--help", "walk --help", "exercises", "walk six-points", "walk seven-values", "distance two-points", "between two-clusters", "compare six-points", "cut five-friends", "explain ward", "check number-line answer.txt -l average", "worksheet number-line", "practice number-line", "generate --seed 1"]
+    lines = [
+        "--help",
+        "walk --help",
+        "exercises",
+        "walk six-points",
+        "walk seven-values",
+        "distance two-points",
+        "between two-clusters",
+        "compare six-points",
+        "cut five-friends",
+        "explain ward",
+        "check number-line answer.txt -l average",
+        "worksheet number-line",
+        "practice number-line",
+        "generate --seed 1",
+    ]
     bare, *times = best(python("-c", BARE, "x"), *(command(*line.split()) for line in lines))
     for line, ours in zip(lines, times):
         row(line[:33], ours, "bare Typer command", bare, 1.3, 1)
     name = saved(RANDOM.normal(size=(200, 2)))
-    (theirs,) = best(python("-c", TEACH.format(f"numpy.loadtxt('{name}', delimiter=',')")), rounds=1)
+    (theirs,) = best(
+        python("-c", TEACH.format(f"numpy.loadtxt('{name}', delimiter=',')")), rounds=1
+    )
     (ours,) = best(command("walk", name, "-l", "average"), rounds=2)
     row("walkthrough of 200 points", ours, "hclust-teach", theirs, 1 / 5, 1 / 20)
 
@@ -95,7 +116,9 @@ def engine():
     points = RANDOM.normal(size=(10_000, 8))
     for name in LINKAGES:
         clusterers = dendrotutor.cluster, hierarchy.linkage, fastcluster.linkage
-        ours, scipy, fast = best(*(lambda f=f, name=name: f(points, name) for f in clusterers), rounds=3)
+        ours, scipy, fast = best(
+            *(lambda f=f, name=name: f(points, name) for f in clusterers), rounds=3
+        )
         must, aim = (1, 1 / 2) if name == "single" else (1 / 2, fast / scipy / 2)
         row(f"10,000 points, {name}", ours, "SciPy", scipy, must, aim)
         print(f"{'':46}{'fastcluster':20}{fast:8.3f}  {fast / ours:.2f}× faster")
@@ -103,7 +126,10 @@ def engine():
         "import numpy; {}; f(numpy.random.default_rng(0).normal(size=(10000, 8)), 'average');"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
-    imports = "from dendrotutor import cluster as f", "from scipy.cluster.hierarchy import linkage as f"
+    imports = (
+        "from dendrotutor import cluster as f",
+        "from scipy.cluster.hierarchy import linkage as f",
+    )
     ours, theirs = (int(python("-c", peak.format(line))()) / 2**20 for line in imports)
     row("peak memory", ours, "SciPy", theirs, 2.5, 1.5, "GB")
     some = points[:2000]
@@ -114,9 +140,13 @@ def engine():
 
     def with_scikit_learn():
         tree = hierarchy.linkage(some, "ward")
-        return [silhouette_score(some, hierarchy.fcluster(tree, k, "maxclust")) for k in range(2, 21)]
+        return [
+            silhouette_score(some, hierarchy.fcluster(tree, k, "maxclust")) for k in range(2, 21)
+        ]
 
-    ours, theirs = best(lambda: Quality(dendrotutor.cluster(some, "ward")).cuts(1, 20), with_scikit_learn, rounds=3)
+    ours, theirs = best(
+        lambda: Quality(dendrotutor.cluster(some, "ward")).cuts(1, 20), with_scikit_learn, rounds=3
+    )
     row("choosing k for 2,000 points", ours, "SciPy, scikit-learn", theirs, 1 / 2)
 
 
@@ -127,10 +157,13 @@ def shapes():
         "ties": RANDOM.integers(0, 4, size=(n, 8)),
         "duplicates": RANDOM.normal(size=(50, 8))[RANDOM.integers(0, 50, n)],
         "a chain": np.cumsum(np.arange(n))[:, None] * np.ones(8),
-        "tight clusters": RANDOM.normal(size=(n, 8)) + 30 * RANDOM.normal(size=(10, 8))[np.arange(n) % 10],
+        "tight clusters": RANDOM.normal(size=(n, 8))
+        + 30 * RANDOM.normal(size=(10, 8))[np.arange(n) % 10],
     }
     for name in "single", "average", "ward":
-        times = best(*(lambda x=x, name=name: dendrotutor.cluster(x, name) for x in data.values()), rounds=2)
+        times = best(
+            *(lambda x=x, name=name: dendrotutor.cluster(x, name) for x in data.values()), rounds=2
+        )
         for shape, ours in list(zip(data, times))[1:]:
             row(f"{name}, {shape}", ours, "our random points", times[0], 3, 1.5)
 
@@ -139,12 +172,19 @@ def shapes():
 def classroom():
     runs = count()
     for size in 300, 1000:
-        Path(f"{size}.csv").write_text("id,name\n" + "".join(f"s{k},Student {k}\n" for k in range(size)))
+        Path(f"{size}.csv").write_text(
+            "id,name\n" + "".join(f"s{k},Student {k}\n" for k in range(size))
+        )
     command("assign", "1000.csv", "-l", "average", "--seed", 1, "-o", "hw")()
     Path("in").mkdir()
     for k in range(1000):  # half of them left the cluster sizes out
         trace = dendrotutor.cluster(f"hw/problems/s{k}.toml", ("average", "weighted")[k % 2])
-        lines = ("{} + {} = {:.2f}\n".format(*("".join(trace.members(c)) for c in (m.first, m.second)), m.height) for m in trace.merges)
+        lines = (
+            "{} + {} = {:.2f}\n".format(
+                *("".join(trace.members(c)) for c in (m.first, m.second)), m.height
+            )
+            for m in trace.merges
+        )
         Path(f"in/s{k}.txt").write_text("".join(lines))
     one, graded, assigned = best(
         command("check", "hw/problems/s1.toml", "in/s1.txt"),
@@ -157,7 +197,9 @@ def classroom():
     exercise = load(saved(RANDOM.integers(0, 30, size=(10, 2))))
     for size in (80, 24), (160, 48):
         talk = Talk(exercise, exercise.method())
-        projector = Projector(talk, Console(file=io.StringIO(), theme=THEMES["dark"], force_terminal=True))
+        projector = Projector(
+            talk, Console(file=io.StringIO(), theme=THEMES["dark"], force_terminal=True)
+        )
         states = [talk.start()]
         projector.draw(states[0], *size)
 
@@ -172,9 +214,28 @@ def classroom():
 
 def growth():
     """Seconds from process start. A dash is a request that is refused as too large."""
-    lines = ["walk -l ward", "walk --summary -f json", "walk -f newick", "walk -f svg", "walk -f html", "walk -f latex", "walk -f markdown", "walk --divisive", "walk --summary -m manhattan", "walk --summary -m cosine", "walk --summary -m hamming", "cut", "compare", "distance", "between x1,x2 x3"]
+    lines = [
+        "walk -l ward",
+        "walk --summary -f json",
+        "walk -f newick",
+        "walk -f svg",
+        "walk -f html",
+        "walk -f latex",
+        "walk -f markdown",
+        "walk --divisive",
+        "walk --summary -m manhattan",
+        "walk --summary -m cosine",
+        "walk --summary -m hamming",
+        "cut",
+        "compare",
+        "distance",
+        "between x1,x2 x3",
+    ]
     sizes = 6, 60, 600, 6000
-    files = [saved(RANDOM.normal(size=(n, 8)) + 9 * (np.arange(n) % 3)[:, None], f"{n}.csv") for n in sizes]
+    files = [
+        saved(RANDOM.normal(size=(n, 8)) + 9 * (np.arange(n) % 3)[:, None], f"{n}.csv")
+        for n in sizes
+    ]
     print(f"{'':34}" + "".join(f"{n:8}" for n in sizes))
     for line in lines:
         verb, *options = line.split()
@@ -186,7 +247,13 @@ def growth():
 
 
 if __name__ == "__main__":
-    parts = {"start-up": start_up, "engine": engine, "shapes": shapes, "classroom": classroom, "growth": growth}
+    parts = {
+        "start-up": start_up,
+        "engine": engine,
+        "shapes": shapes,
+        "classroom": classroom,
+        "growth": growth,
+    }
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for part in sys.argv[1:] or parts:

@@ -17,7 +17,7 @@ from scipy.stats import zscore
 import dendrotutor
 from dendrotutor.core import matrix
 from dendrotutor.core.forest import Forest
-from dendrotutor.core.ledger import Ledger, LargeLedger
+from dendrotutor.core.ledger import LargeLedger, Ledger
 
 grids = st.integers(1, 3).flatmap(
     lambda width: st.lists(

@@ -57,23 +57,26 @@ def _root(
 
 
 def _epilog(examples: Sequence[str]) -> str:
-    return "Examples:\n\n" + "\n".join(f"  {example}" for example in examples)
+    return "Examples:\n\n\b\n" + "\n".join(f"  {example}" for example in examples)
 
 
-def build(wanted: str | None) -> typer.Typer:
+def build(wanted: str | None, arguments: Sequence[str]) -> typer.Typer:
     completing = "_DENDROTUTOR_COMPLETE" in os.environ
     app = typer.Typer(
         add_completion=wanted is None,
         pretty_exceptions_enable=False,
+        # Rich's help groups the commands, but takes as long to load as NumPy.
+        rich_markup_mode=None if wanted else "rich",
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback(invoke_without_command=True, epilog=_epilog(_EXAMPLES))(_root)
+    app.callback(invoke_without_command=True, epilog=_epilog(_EXAMPLES).replace("\b\n", ""))(_root)
     for name, (panel, summary) in COMMANDS.items():
         if name == wanted or completing:
             module = import_module(f"{__package__}.commands.{name}")
-            app.command(
-                name, help=f"{summary}\n\n{module.__doc__}", epilog=_epilog(module.EXAMPLES)
-            )(module.run)
+            text, examples = f"{summary}\n\n{module.__doc__}", _epilog(module.EXAMPLES)
+            app.command(name, help=text, epilog=examples)(
+                module.run(None if completing else arguments)
+            )
         elif wanted is None:
             app.command(name, help=summary, rich_help_panel=panel)(lambda: None)
     return app
@@ -86,7 +89,9 @@ def run(arguments: Sequence[str]) -> int:
     wanted = arguments[0] if arguments and arguments[0] in COMMANDS else None
     try:
         with precise():
-            status = build(wanted)(arguments, prog_name="dendrotutor", standalone_mode=False)
+            status = build(wanted, arguments)(
+                arguments, prog_name="dendrotutor", standalone_mode=False
+            )
         return status if isinstance(status, int) else 0
     except typer.TyperException as error:
         helped = f"{wanted} --help" if wanted else "--help"
@@ -108,4 +113,6 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> None:
     gc.set_threshold(200_000, 50, 100)  # loading modules makes many objects, and no garbage
     prepare()
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # nor is there any worth looking for on the way out
+    sys.exit(status)

@@ -1,12 +1,12 @@
 """The options that mean the same on every command, in groups."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
-from functools import wraps
 from typing import Annotated, Any
 
 import typer
+from typer.models import OptionInfo
 
 from ..core.errors import UserError
 from ..core.linkages import LINKAGES, SCALES
@@ -19,11 +19,12 @@ from ..files.load import load
 from ..files.reading import Reading
 from ..homework.exercise import ASKS, Exercise
 
+Command = Callable[..., None]
+
 
 def option(
     *names: str,
     help: str,
-    panel: str = "Options",
     choices: Iterable[str] = (),
     metavar: str | None = None,
     callback: Any = None,
@@ -33,7 +34,6 @@ def option(
     return typer.Option(
         *names,
         help=f"{help} {', '.join(words)}." if words else help,
-        rich_help_panel=panel,
         metavar=metavar or ("NAME" if words else None),
         show_default=False,
         callback=callback,
@@ -50,26 +50,47 @@ def argument(metavar: str, help: str, choices: Callable[[], Iterable[str]] | Non
     return typer.Argument(metavar=metavar, help=help, show_default=False, autocompletion=complete)
 
 
-def grouped(command: Callable[..., None]) -> Callable[..., None]:
-    """Let a command take a dataclass of options as one parameter."""
+def grouped(command: Command) -> Callable[[Sequence[str] | None], Command]:
+    """Let a command take a dataclass of options as one parameter.
+
+    The result gives the function for Typer, from the arguments typed. Typer spends a millisecond
+    on each option, so it is told only of those that were typed, unless it has to list them.
+    """
     own = inspect.signature(command).parameters
-    groups: dict[str, Any] = {
-        name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)
-    }
+    groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
     spread = [p for name, p in own.items() if name not in groups]
     spread += [p for group in groups.values() for p in inspect.signature(group).parameters.values()]
 
-    @wraps(command)
-    def run(**values: Any) -> None:
-        made = {
-            name: group(**{f.name: values.pop(f.name) for f in fields(group)})
-            for name, group in groups.items()
-        }
-        command(**values, **made)
+    def given(arguments: Sequence[str] | None) -> Command:
+        def run(**typed: Any) -> None:
+            values = {p.name: p.default for p in spread} | typed
+            made = {
+                n: g(**{f.name: values.pop(f.name) for f in fields(g)}) for n, g in groups.items()
+            }
+            command(**values, **made)
 
-    run.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in spread])  # type: ignore[attr-defined]
-    run.__annotations__ = {p.name: p.annotation for p in spread}
-    return run
+        kept = spread if arguments is None else _mentioned(spread, arguments)
+        run.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in kept])  # type: ignore[attr-defined]
+        run.__annotations__ = {p.name: p.annotation for p in kept}
+        return run
+
+    return given
+
+
+def _mentioned(
+    parameters: list[inspect.Parameter], arguments: Sequence[str]
+) -> list[inspect.Parameter]:
+    """Those that the arguments need, or all if some option is not plainly one of them."""
+    typed = {word for word in arguments if word.startswith("-")}
+    kept = []
+    for parameter in parameters:
+        info = parameter.annotation.__metadata__[0]
+        # In an annotation, Typer takes an option's first name for its default.
+        names = {info.default, *info.param_decls} if isinstance(info, OptionInfo) else set()
+        if not names or names & typed or parameter.default is parameter.empty:
+            kept.append(parameter)
+            typed -= names
+    return parameters if typed else kept
 
 
 def _positive(value: float | None) -> float | None:
@@ -106,48 +127,40 @@ Encoding = Annotated[
     option(
         "--encoding",
         help="Of text that is not UTF-8, such as cp1252.",
-        panel="Reading a file",
         metavar="NAME",
     ),
 ]
-
-_HOW, _READ = "Method", "Reading a file"
 
 
 @dataclass(frozen=True)
 class How:
     linkage: Annotated[
         str | None,
-        option("--linkage", "-l", help="Between clusters:", panel=_HOW, choices=LINKAGES),
+        option("--linkage", "-l", help="Between clusters:", choices=LINKAGES),
     ] = None
     metric: Annotated[
-        str | None, option("--metric", "-m", help="Between items:", panel=_HOW, choices=METRICS)
+        str | None, option("--metric", "-m", help="Between items:", choices=METRICS)
     ] = None
-    p: Annotated[
-        float | None, option("--p", help="Minkowski's power.", panel=_HOW, metavar="P")
-    ] = None
+    p: Annotated[float | None, option("--p", help="Minkowski's power.", metavar="P")] = None
     scale: Annotated[
         str | None,
-        option("--scale", help="For each column:", panel=_HOW, choices=("none", *SCALINGS)),
+        option("--scale", help="For each column:", choices=("none", *SCALINGS)),
     ] = None
     ward_scale: Annotated[
         str | None,
-        option(
-            "--ward-scale", help="Ward's heights as Δ, √(2Δ) or 2Δ:", panel=_HOW, choices=SCALES
-        ),
+        option("--ward-scale", help="Ward's heights as Δ, √(2Δ) or 2Δ:", choices=SCALES),
     ] = None
     threshold: Annotated[
         float | None,
         option(
             "--threshold",
             help="For hamming and jaccard, count values from here up as 1.",
-            panel=_HOW,
             metavar="T",
         ),
     ] = None
     decimals: Annotated[
         int | None,
-        option("--decimals", help="To show, and to ask of an answer.", panel=_HOW, metavar="N"),
+        option("--decimals", help="To show, and to ask of an answer.", metavar="N"),
     ] = None
 
     @property
@@ -159,16 +172,13 @@ class How:
 class Source:
     input: Annotated[
         str | None,
-        option(
-            "--input", help="What the data is, if its shape misleads:", panel=_READ, choices=KINDS
-        ),
+        option("--input", help="What the data is, if its shape misleads:", choices=KINDS),
     ] = None
     label: Annotated[
         str | None,
         option(
             "--label",
             help="The column of labels, by name or number.",
-            panel=_READ,
             metavar="COLUMN",
         ),
     ] = None
@@ -177,28 +187,24 @@ class Source:
         option(
             "--columns",
             help="The columns to cluster by, with commas between.",
-            panel=_READ,
             metavar="LIST",
         ),
     ] = None
     header: Annotated[
         bool | None,
-        option(
-            "--header/--no-header", help="Whether the first row names the columns.", panel=_READ
-        ),
+        option("--header/--no-header", help="Whether the first row names the columns."),
     ] = None
     decimal_mark: Annotated[
         str | None,
         option(
             "--decimal-mark",
             help="For numbers such as 1,234:",
-            panel=_READ,
             choices=("point", "comma"),
         ),
     ] = None
     sheet: Annotated[
         str | None,
-        option("--sheet", help="The sheet of an .xlsx file.", panel=_READ, metavar="NAME"),
+        option("--sheet", help="The sheet of an .xlsx file.", metavar="NAME"),
     ] = None
     encoding: Encoding = None
 

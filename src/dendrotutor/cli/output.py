@@ -41,7 +41,6 @@ class Output:
             "--format",
             "-f",
             help=f"One of {', '.join(LESSON)}; for a tree also {', '.join(TREE)}.",
-            panel="Output",
             metavar="NAME",
         ),
     ] = None
@@ -51,7 +50,6 @@ class Output:
             "--output",
             "-o",
             help="A file. Its extension sets the format.",
-            panel="Output",
             metavar="FILE",
         ),
     ] = None

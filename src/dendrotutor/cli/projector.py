@@ -76,10 +76,11 @@ class Projector:
             Segment.adjust_line_length(line, width) for line in self.lines(state, width, height)
         ]
         lines += [[Segment(" " * width)]] * (height - len(lines))
-        with self.console:  # written at once, so that nothing flickers
-            for row, line in enumerate(lines):
-                self.console.control(Control.move_to(0, row))
-                self.console.print(Segments(Segment.apply_style(line, page)), crop=False, end="")
+        moves = (Control.move_to(0, row).segment for row in range(height))
+        parts = [
+            p for move, line in zip(moves, lines) for p in (move, *Segment.apply_style(line, page))
+        ]
+        self.console.print(Segments(Segment.simplify(parts)), crop=False, end="")
 
     def run(self, state: State) -> None:
         from .keyboard import keyboard

@@ -17,13 +17,24 @@ from .exact import ONE, ZERO, cancel
 # A formula takes floats, NumPy rows, decimals or terms alike.
 Number = Any
 
+
+def _root(value: Decimal, p: Decimal) -> Decimal:
+    """By Newton's method from a float's guess, which is many times quicker than a power."""
+    if p != int(p) or not -300 < value.adjusted() < 300 or not value:
+        return value ** (ONE / p)
+    guess = Decimal(float(value) ** (1 / float(p)))
+    for _ in range(2):
+        guess += (value / guess ** (int(p) - 1) - guess) / p
+    return guess
+
+
 OPERATIONS: dict[str, Callable[..., Decimal]] = {
     "+": lambda a, b: cancel(a + b, a),
     "-": lambda a, b: cancel(a - b, a),
     "*": operator.mul,
     "/": lambda a, b: a / b if b else ZERO,  # a divisor can round to 0 while digits are chosen
     "^": operator.pow,
-    "root": lambda a, p: a ** (ONE / p),
+    "root": _root,
     "sqrt": lambda a: max(a, ZERO).sqrt(),
     "abs": abs,
     "min": min,

@@ -124,15 +124,18 @@ def mark_part(exercise: Exercise, method: Method, part: Part) -> MarkedPart:
     """Replay it on each scale and by each way of rounding that is allowed, and keep the best."""
     if part.from_scipy and method.similar:
         part = _as_similarities(part, method.ceiling)
-    tries = []
+    tries, rivals = [], {}
     for scaled in _scales(method, part):
-        tries.append(Replay(exercise, scaled, part).run())
+        replay = Replay(exercise, scaled, part)
+        rivals[scaled] = replay.rivals
+        tries.append(replay.run())
         if not any(check.verdict == "wrong" for check in tries[-1].checks):
             return tries[-1]
     for exact in list(tries) if len(method.problem) <= EXACT_ITEMS else ():
         for decimals in _working_decimals(exact):
             for rounding in roundings(exact.method, decimals):
-                tries.append(Replay(exercise, exact.method, part, rounding).run())
+                replay = Replay(exercise, exact.method, part, rounding, rivals[exact.method])
+                tries.append(replay.run())
                 if not any(check.verdict == "wrong" for check in tries[-1].checks):
                     return tries[-1]
     best = max(tries, key=_merit)
@@ -189,9 +192,10 @@ def _could_mend(exact: MarkedPart, decimals: int) -> bool:
             if check.verdict == "wrong" and check.expected is not None:
                 heights = [height.expected for height in step.of("heights")] or [check.expected]
                 value = check.written.value if check.written else heights[0]
-                reach = Decimal(6).scaleb(-decimals) + abs(check.expected) * Decimal(10).scaleb(
-                    -max(decimals, 1)
-                )
+                # Each merge can add a unit of error. Squares and scaled columns magnify it.
+                magnified = bool(exact.method.scale or exact.method.scaling)
+                units = exact.forest.items + 10 * (1 + abs(check.expected)) * magnified
+                reach = Decimal(units).scaleb(-decimals)
                 if value is not None and abs(value - check.expected) <= reach:
                     return True
     return False

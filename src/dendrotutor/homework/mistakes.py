@@ -58,6 +58,13 @@ class Rivals:
     def __init__(self, method: Method, forest: Forest) -> None:
         self.method, self.forest = method, forest
 
+    def follow(self, forest: Forest) -> "Rivals":
+        """For another replay of the same merges, with all that has been worked out kept."""
+        self.forest = forest
+        for _, ledger in self.__dict__.get("ledgers", ()):
+            ledger.forest = forest
+        return self
+
     @cached_property
     def ledgers(self) -> list[tuple[Cause, Ledger]]:
         found = [(c, open_ledger(other, self.forest)) for c, other in other_methods(self.method)]

@@ -39,7 +39,12 @@ class _ByMembers(Ledger):
 
 class Replay:
     def __init__(
-        self, exercise: Exercise, method: Method, part: Part, rounding: Rounding | None = None
+        self,
+        exercise: Exercise,
+        method: Method,
+        part: Part,
+        rounding: Rounding | None = None,
+        rivals: Rivals | None = None,
     ) -> None:
         self.exercise, self.method, self.part, self.rounding = exercise, method, part, rounding
         self.ask = exercise.homework.ask
@@ -54,7 +59,7 @@ class Replay:
         self.precision = Precision(method.settings.decimals, _noise(method))
         self.exact = open_ledger(method, forest)
         self.stepwise = RoundedLedger(method, forest, rounding) if rounding else None
-        self.rivals = Rivals(method, forest)
+        self.rivals = rivals.follow(forest) if rivals else Rivals(method, forest)
         # One takes up every number as written; the others, only the wrong ones.
         self.own = [self._fresh(), self._fresh()] if self.small else []
         if self.small and method.formulas.over_members:

@@ -156,7 +156,9 @@ def _plot(plot: Plot, width: int, height: int) -> list[Text]:
     down, across = rows / (y_high - y_low), columns / (x_high - x_low)
     if plot.keeps_shape:
         down = min(down, across / 2)
-        down = min(floor(down), 3 if height < 20 else 5) if down >= 1 and y_high - y_low >= 2 else down
+        down = (
+            min(floor(down), 3 if height < 20 else 5) if down >= 1 and y_high - y_low >= 2 else down
+        )
         across = 2 * down
     elif across >= 1 and not plot.to_scale:
         across = min(floor(across), 10)
