@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 
 import oracle
 
@@ -41,7 +42,7 @@ def equations(output):
 
 def assert_true(left, steps):
     """`=` is exact. After `≈` comes the value before it, rounded at the digits shown."""
-    for (_, before), (sign, after) in zip(steps, steps[1:]):
+    for (_, before), (sign, after) in pairwise(steps):
         a, b = value(before), value(after)
         if sign == "=":
             assert abs(a - b) <= abs(a) * Fraction(1, 10**14) + Fraction(1, 10**35), (left, steps)

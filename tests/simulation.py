@@ -275,7 +275,7 @@ def plant(s, cause):
         gaps = [abs(value - s.truth(*between)) for between, value in values]
         gaps += [s.truth(*pair) - s.truth(*oracle.closest(live, s.truth)[0])] if pair else []
         if max(gaps, default=0) > oracle.TINY:
-            # A mistake is known by a value that it gives. One that only picks the pair looks like any other.
+            # A mistake is known by its values. One that only picks a pair is any other's twin.
             by_value = cause == "not-closest" or max(gaps[: len(values)]) > oracle.TINY
             clear = all(gap <= oracle.TINY or gap > margin for gap in gaps)
             return (step, cause if by_value else "not-closest") if clear else None

@@ -33,13 +33,15 @@ def test_simulated_students(start):
 @pytest.mark.parametrize(
     "answer",
     [
-        "linkage: UPGMA\nx1 + x2 = 1\nd({x1,x2}, x3) = (4 + 3) / 2 = 3.5  # mean\nd({x1,x2}, x4) = 8.5\n"
+        "linkage: UPGMA\nx1 + x2 = 1\nd({x1,x2}, x3) = (4 + 3) / 2 = 3.5  # mean\nd({x1,x2}, "
+        "x4) = 8.5\n"
         "{x1,x2} + x3 = 3.5\n{x1,x2,x3} + x4 = 22/3 ≈ 7.33\nclusters: {x1,x2,x3} {x4}",
         "X2, X1: 1\nx3 & x1x2 @ 3,5\nStep 3: merge ((x1,x2),x3) and x4 at 7.333",
         "1） C1 ＋ C2 ＝ 1\n\n2） C12 ＋ C3 ＝ 7/2\n3） “C123” ＋ C4 ＝ 7⅓",
         "G5 = x1 + x2 = 1\nG6 = G5 + x3 = 3.5\nG6 + x4 = (9 + 8 + 5) / 3",
         "(12) = 1\n[x1-x2] + x3 = 3.5; x1/x2/x3 + x4 = 7.33.",
-        "x1 + x2 = 1\n{x1,x2} x3 x4\n{x1,x2} 0\nx3 [3.5]* 0\nx4 8.5* 5 0\nC12 + C3 = 3.5\nC123 + C4 = 7.33",
+        "x1 + x2 = 1\n{x1,x2} x3 x4\n{x1,x2} 0\nx3 [3.5]* 0\nx4 8.5* 5 0\nC12 + C3 = 3.5\nC123 "
+        "+ C4 = 7.33",
         "0 1 4 9\n1 0 3 8\n4 3 0 5\n9 8 5 0\n" + RIGHT,
         "[[0. 1. 1. 2.]\n [2. 4. 3.5 3.]\n [3. 5. 7.33333333 4.]]",
     ],

@@ -32,11 +32,14 @@ TABLES = {
     "quoted decimal commas": CLEAN.replace("7.5", '"7,5"'),
     "thousands": CLEAN.replace("1200", '"1,200"'),
     "thousands with points": CLEAN.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
-    "aligned": "Name      Social Media   Gym\nAlan      7.5            3\nLisa Lee  5              2\nJoe       -1             1200\n",
+    "aligned": "Name      Social Media   Gym\nAlan      7.5            3\nLisa Lee  5        "
+    "      2\n"
+    "Joe       -1             1200\n",
     "aligned with decimal commas": "Alan 7,5 3\nLisa Lee 5 2\nJoe -1,0 1200\n",
     "Windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "old Mac": CLEAN.replace("\n", "\r"),
-    "quotes and spaces": '"Name", "Social Media", "Gym"\n "Alan", "7.5" , 3 \n"Lisa Lee", 5, 2\nJoe , -1, 1200',
+    "quotes and spaces": '"Name", "Social Media", "Gym"\n "Alan", "7.5" , 3 \n"Lisa Lee", 5, '
+    "2\nJoe , -1, 1200",
     "blank rows": "\n" + CLEAN.replace("\n", "\n,,\n\n"),
     "empty columns": "".join(f",{line},\n" for line in CLEAN.splitlines()),
     "title": "Survey of 2024,,\nExported by: Pat, on Monday\n\n" + CLEAN,
@@ -44,7 +47,9 @@ TABLES = {
     "notes": "# hours a week\n" + CLEAN + "\nSource: our survey\n",
     "no header": CLEAN.partition("\n")[2],
     "labels last": "a,b,who\n7.5,3,Alan\n5,2,Lisa Lee\n-1,1200,Joe",
-    "Markdown": "| Name | a | b |\n|:--|--:|---|\n| Alan | 7.5 | 3 |\n| **Lisa Lee** | 5 | 2 |\n| Joe | −1 | 1200 |",
+    "Markdown": "| Name | a | b |\n|:--|--:|---|\n| Alan | 7.5 | 3 |\n| **Lisa Lee** | 5 | 2 "
+    "|\n| Joe | "
+    "−1 | 1200 |",
     "an index and names": ",Name,a,b\n0,Alan,7.5,3\n1,Lisa Lee,5,2\n2,Joe,-1,1200",
     "an id and names": "StudentID,who,a,b\n17,Alan,7.5,3\n4,Lisa Lee,5,2\n99,Joe,-1,1200",
     "a second text column": "Name,a,species,b\nAlan,7.5,u,3\nLisa Lee,5,v,2\nJoe,-1,u,1200",
@@ -204,13 +209,18 @@ def test_matrices(half, diagonal, top, side, separator):
     "text",
     [
         ",C,A,D,B\nA,6,0,10,2\nB,5,2,9,0\nC,0,6,4,5\nD,4,10,0,9",
-        "Distances in km\n\ncity;A;B;C;D\nA;0;2,0;6;10\nB;2;0;5;9\nC;6;5;0;8/2\nD;10;9;4;0\n\nSource: a map",
+        "Distances in km\n\ncity;A;B;C;D\nA;0;2,0;6;10\nB;2;0;5;9\nC;6;5;0;8/2\nD;10;9;4;0\n\n"
+        "Source: a map",
         "   A  B  C\nB  2      \nC  6  5   \nD 10  9  4",
         ",B,C,D\nA,2,6,10\nB,,5,9\nC,,,4",
-        "    4\nA          0 2 6\n  10\nB          2 0 5\n  9\nC          6 5 0\n  4\nD          10 9 4\n  0\n",
+        "    4\nA          0 2 6\n  10\nB          2 0 5\n  9\nC          6 5 0\n  4\nD         "
+        " 10 9 4\n  0\n",
+        "B,C,name,A,D\n2,6,A,0,10\n0,5,B,2,9\n5,0,C,6,4\n9,4,D,10,0",
+        ",A,B,C,D,note\nA,0,2,6,10,u\nB,2,0,5,9,u\nC,6,5,0,4,v\nD,10,9,4,0,v",
         "4\nA\nB 2\nC 6 5\nD 10 9 4",
         ",A,B,C,D\nA,0,0,0,0\nB,2,0,0,0\nC,6,5,0,0\nD,10,9,4,0",
-        "| | A | B | C | D |\n|---|---|---|---|---|\n| A | — | 2 | 6 | 10 |\n| B | | — | 5 | 9 |\n| C | | | — | 4 |\n| D | | | | — |",
+        "| | A | B | C | D |\n|---|---|---|---|---|\n| A | — | 2 | 6 | 10 |\n| B | | — | 5 | 9 "
+        "|\n| C | | | — | 4 |\n| D | | | | — |",
     ],
 )
 def test_more_matrices(text):

@@ -106,7 +106,8 @@ def test_labels_of_100_leaves_never_collide(cli, page):
     cli("cut", " ".join(f"WW{k}W={k * k}" for k in range(100)), "-k", 4, "-o", "a.svg")
     page.goto(Path("a.svg").resolve().as_uri())
     boxes = page.evaluate(
-        "[...document.querySelectorAll('text')].map(t => t.getBBox()).map(b => [b.x, b.y, b.x + b.width, b.y + b.height])"
+        "[...document.querySelectorAll('text')].map(t => t.getBBox()).map(b => [b.x, b.y, b.x + "
+        "b.width, b.y + b.height])"
     )
     assert len(boxes) > 100
     assert min(box[0] for box in boxes) >= 0
@@ -188,7 +189,10 @@ def test_present_in_a_real_terminal(width, height, leave, status):
     import pexpect
     import pyte
 
-    script = f'trap true INT; "{sys.executable}" -m dendrotutor present five-friends; echo "status $?"; stty -a'
+    script = (
+        f'trap true INT; "{sys.executable}" -m dendrotutor present five-friends; echo "status '
+        '$?"; stty -a'
+    )
     environment = {k: v for k, v in os.environ.items() if k != "COLUMNS"} | {
         "TERM": "xterm-256color"
     }

@@ -56,7 +56,9 @@ def test_working_ends_in_the_distance_that_it_names(cli, linkage):
     for step in (5, 50, 68):
         after = cli("walk", data, "-l", linkage, "--step", step, "-f", "json").json["steps"][0]
         row = after["matrix"][
-            after["clusters"].index(sorted(sum(after["pair"], []), key=lambda x: int(x[1:])))
+            after["clusters"].index(
+                sorted(after["pair"][0] + after["pair"][1], key=lambda x: int(x[1:]))
+            )
         ]
         lines = list(arithmetic.equations(cli("walk", data, "-l", linkage, "--step", step).out))
         assert lines

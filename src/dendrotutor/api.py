@@ -219,7 +219,8 @@ def _problem(data: Any, labels: list[str] | None, kind: str | None) -> Problem:
     ):
         raise UserError(
             f"The data cannot be read as {kind or 'points'}.",
-            "Give a list of numbers, rows of numbers of one length, a square matrix, or a list of strings.",
+            "Give a list of numbers, rows of numbers of one length, a square matrix, or a list "
+            "of strings.",
         )
     if (
         kind is None

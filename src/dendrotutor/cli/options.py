@@ -86,7 +86,7 @@ def _mentioned(
     for parameter in parameters:
         info = parameter.annotation.__metadata__[0]
         # In an annotation, Typer takes an option's first name for its default.
-        names = {info.default, *info.param_decls} if isinstance(info, OptionInfo) else set()
+        names = {info.default, *(info.param_decls or ())} if isinstance(info, OptionInfo) else set()
         if not names or names & typed or parameter.default is parameter.empty:
             kept.append(parameter)
             typed -= names

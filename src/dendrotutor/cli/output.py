@@ -152,7 +152,8 @@ def _picture(figure: Callable[[], Dendrogram], kind: str) -> bytes:
     except ImportError:
         raise UserError(
             f"A {kind.upper()} needs the extra called plot, which adds Matplotlib.",
-            'Install it with "python -m pip install matplotlib", or write .svg, which needs nothing.',
+            'Install it with "python -m pip install matplotlib", or write .svg, which needs '
+            "nothing.",
         ) from None
     tree = figure()
     if missing := fonts_for("".join(leaf.label for leaf in tree.leaves))[1]:

@@ -25,7 +25,7 @@ class Projector:
         self._fitted = lru_cache(maxsize=16)(self._fit)
 
     def lines(self, state: State, width: int, height: int) -> list[Line]:
-        # The working is a step's fullest beat, and its other beats keep the same part of the matrix.
+        # The working is a step's fullest beat. Those before it show the same part of the matrix.
         step = self.talk.step_of(state)
         keeps = (
             not (state.cut or state.helping)

@@ -67,7 +67,7 @@ def tell(text: str) -> None:
 
 @contextmanager
 def progress_bar(doing: str) -> Iterator["Progress | None"]:
-    """A bar on a terminal, once the work has gone on for a while; elsewhere, a line now and then."""
+    """A bar on a terminal, once the work has taken a while; elsewhere, a line now and then."""
     started = shown = monotonic()
     on_terminal, drawn = sys.stderr.isatty(), False
 

@@ -51,7 +51,7 @@ class Engine:
 
     def is_closest(self, a: int, b: int) -> bool:
         distance = self.matrix.distance
-        return self._level(distance(a, b)) == self._level(distance(*self.closest()))
+        return self.level(distance(a, b)) == self.level(distance(*self.closest()))
 
     def merge(self, a: int, b: int) -> float:
         """Merge any two live clusters, and return the distance between them."""
@@ -81,9 +81,9 @@ class Engine:
         earliest = (row[: at + 1] <= least + abs(least) * TIE).argmax()
         own, other = self.forest.place[cluster], self.matrix.places[start + earliest]
         first, second = (own, other) if own < other else (other, own)
-        return self._level(least), first, second, cluster, self.forest.at[other]
+        return self.level(least), first, second, cluster, self.forest.at[other]
 
-    def _level(self, distance: float) -> float:
+    def level(self, distance: float) -> float:
         """One number for all the distances that are tied, so that the heap sees them as equal."""
         if distance <= 0:
             return distance

@@ -11,11 +11,13 @@ from math import inf
 import numpy as np
 
 from .blocks import in_blocks
+from .exact import TIE
 from .forest import Forest
 from .linkages import Update
-from .problem import Floats
+from .problem import Floats, Ints
 
 _PACK_AT = 0.72  # the share of columns still in use, at which they are packed
+_WORTH_A_ROUND = 0.06  # safe pairs, as a share of the clusters
 _PACK_FROM = 1500  # columns; shorter rows cost little more than the calls to NumPy
 
 
@@ -96,6 +98,63 @@ class Matrix:
         if _PACK_FROM < len(forest.at) < _PACK_AT * len(self.places):
             self._pack()
         return height
+
+    def merge_safe_pairs(self) -> list[float]:
+        """Before any other merge: make all those that are certain, many at a time.
+
+        Two clusters that are each other's nearest, with no tie, merge sooner or later whatever the
+        others do, unless the linkage has inversions. The heights are returned in no order.
+        """
+        heights: list[float] = []
+        np.fill_diagonal(self._rows, inf)
+        p = q = np.empty(0, dtype=np.intp)
+        while len(self.places) > _PACK_FROM // 4:
+            nearest, least = self._merge_columns(p, q, np.array(heights[len(heights) - len(p) :]))
+            columns = np.arange(len(nearest))
+            p = np.flatnonzero((nearest[nearest] == columns) & (columns < nearest))
+            q = nearest[p]
+            if len(p) < _WORTH_A_ROUND * len(columns) or len(self.places) <= _PACK_FROM // 4:
+                break
+            heights += least[p].tolist()
+        return heights
+
+    def _merge_columns(self, p: Ints, q: Ints, heights: Floats) -> tuple[Ints, Floats]:
+        """Merge disjoint pairs and pack, in one sweep. Returns each cluster's nearest, or itself
+        where that is tied, and the distance to it."""
+        rows, sizes, places = self._rows, self._sizes, np.array(self.places)
+        kept = np.delete(np.arange(len(places)), q)
+        packed_p = np.searchsorted(kept, p)
+        new_sizes = sizes[kept]
+        new_sizes[packed_p] += sizes[q]
+        nearest, least = np.empty(len(kept), dtype=np.intp), np.empty(len(kept))
+
+        def sweep(block: slice) -> None:
+            own = np.arange(*block.indices(len(kept)))
+            at = np.arange(len(own))
+            values = rows[places[kept[block]]]
+            if len(p):
+                pairs = slice(*np.searchsorted(packed_p, (own[0], own[-1] + 1)))
+                inside = packed_p[pairs] - own[0]
+                operands = (x[:, None] for x in (heights[pairs], sizes[p[pairs]], sizes[q[pairs]]))
+                height, n_p, n_q = operands
+                other = rows[places[q[pairs]]]
+                values[inside] = self._update(values[inside], other, height, n_p, n_q, sizes)
+                d_p, d_q, values = (values.take(c, axis=1, mode="clip") for c in (p, q, kept))
+                values[:, packed_p] = self._update(
+                    d_p, d_q, heights, sizes[p], sizes[q], new_sizes[block, None]
+                )
+                values[at, own] = inf
+                rows[places[kept[block]], : len(kept)] = values
+            found = values.argmin(axis=1)
+            least[block] = values[at, found]
+            values[at, found] = inf
+            nearest[block] = np.where(values.min(axis=1) > least[block] * (1 + 4 * TIE), found, own)
+
+        in_blocks(sweep, len(kept), len(places))
+        for a, b in zip(places[p].tolist(), places[q].tolist()):
+            self.forest.merge(self.forest.at[a], self.forest.at[b])
+        self._reset()
+        return nearest, least
 
     def _completed(self, row: Floats, cluster: int) -> Floats:
         """Fill in the distances that younger clusters hold."""

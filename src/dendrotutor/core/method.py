@@ -190,7 +190,8 @@ class Method:
             )
         if problem.is_matrix and metric.name not in (EUCLIDEAN[:1] if self.similar else EUCLIDEAN):
             raise UserError(
-                f"The {problem.kind} are given, so there is no {metric.title} distance to work out.",
+                f"The {problem.kind} are given, so there is no {metric.title} distance to work "
+                "out.",
                 "Leave out --metric. If the rows are points, add --input points.",
             )
         if problem.kind == "strings" and not (

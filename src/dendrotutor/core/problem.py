@@ -27,10 +27,14 @@ _UNPRINTABLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
 
+_STYLING = re.compile(r"\x1b\[[\d;]*m")
+
 
 def clean(text: str) -> str:
     """A user's text on one line, with nothing in it that a terminal would obey."""
-    visible = _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "", text)
+    visible = _UNPRINTABLE.sub(
+        lambda found: " " if found[0].isspace() else "", _STYLING.sub("", text)
+    )
     return " ".join(unicodedata.normalize("NFC", visible).split())
 
 

@@ -46,7 +46,7 @@ def finish(method: Method, merges: list[Pair]) -> list[Step]:
 
 
 def effect(ours: list[Step], other: list[Step]) -> str:
-    """What another choice changes: "order" only, the "clusters" at the same heights, or "heights"."""
+    """What another choice changes: the "order" only, the "clusters", or the "heights" too."""
     mine, theirs = dict(ours), dict(other)
     if mine.keys() == theirs.keys() and all(tied(mine[c], theirs[c]) for c in mine):
         return "order"

@@ -4,6 +4,7 @@ A trace keeps the merges alone. Every matrix follows from those and the first on
 snapshot is worked out on demand, in O(n²) time and memory.
 """
 
+import heapq
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -69,18 +70,23 @@ class Trace(Tree):
         forced: Mapping[int, Choice] | None = None,
     ) -> None:
         self.choices, self.forced = tuple(choices), forced or {}
-        engine, heights = start(method)
-        forest, steps = engine.forest, len(method.problem) - 1
-        waiting, distances, ties = list(choices), [], []
-        for step in range(steps):
-            if step + 1 in self.forced:
-                waiting.insert(0, self.forced[step + 1])
+        values, heights = _opening(method)
+        matrix, steps = Matrix(values, method.linkage.update), len(method.problem) - 1
+        in_order = with_ties or choices or forced or method.linkage.inverts
+        distances = [] if in_order else matrix.merge_safe_pairs()
+        engine, early = Engine(matrix), len(distances)
+        forest, waiting, ties = engine.forest, list(choices), []
+        for step in range(early + 1, steps + 1):
+            if step in self.forced:
+                waiting.insert(0, self.forced[step])
             pair = _take_choice(engine, waiting) or engine.closest()
             if with_ties:
                 ties.append(_rivals(engine, pair))
             distances.append(engine.merge(*pair))
             if progress:
-                progress(step + 1, steps)
+                progress(step, steps)
+        if early:
+            forest, distances = _sorted(engine, distances, early)
         for choice in waiting:
             a, b = (",".join(method.problem.labels[i] for i in sorted(side)) for side in choice)
             raise UserError(
@@ -119,6 +125,20 @@ class Trace(Tree):
             matrix = np.ascontiguousarray(matrix[places].T)
         matrix = np.triu(matrix, 1)
         return matrix + matrix.T
+
+
+def _sorted(engine: Engine, distances: list[float], early: int) -> tuple[Forest, list[float]]:
+    """With the merges that were made early put where the tie rule has them."""
+    place = engine.forest.place
+    made = [
+        (engine.level(d), place[a], place[b], d)
+        for d, (a, b) in zip(distances, engine.forest.merges)
+    ]
+    made = list(heapq.merge(sorted(made[:early]), made[early:]))
+    forest = Forest(engine.forest.items)
+    for _, p, q, _ in made:
+        forest.merge(forest.at[p], forest.at[q])
+    return forest, [distance for *_, distance in made]
 
 
 def most_ties(items: int) -> int:

@@ -48,7 +48,7 @@ class Tree:
         return Forest(self.forest.items, self.forest.merges[:steps])
 
     def cut(self, clusters: int | None = None, height: float | None = None) -> list[list[str]]:
-        """The clusters' labels: exactly so many clusters, or up to the first merge above a height."""
+        """Labels by cluster: exactly so many, or up to the first merge above a height."""
         return [self.members(c) for c in self.after(self.steps_to(clusters, height)).live]
 
     def steps_to(self, clusters: int | None = None, height: float | None = None) -> int:

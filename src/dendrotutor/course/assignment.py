@@ -125,8 +125,10 @@ def _open(
     ]
     if changed:
         raise UserError(
-            f'"{folder}" holds an assignment that may have gone out, with another {listing(changed)}. It was left as it is.',
-            "To add students, give the same options or none. For a new assignment, name another folder.",
+            f'"{folder}" holds an assignment that may have gone out, with another '
+            f"{listing(changed)}. It was left as it is.",
+            "To add students, give the same options or none. For a new assignment, name another "
+            "folder.",
         )
     return old
 
@@ -134,7 +136,7 @@ def _open(
 def _problems(
     assignment: Assignment, served: list[Student], progress: Progress | None
 ) -> Iterator[Exercise]:
-    """The stored problem of each student who has one, and for the others one that is nobody else's."""
+    """Each student's stored problem, or else a new one that is nobody else's."""
     request = request_from(assignment.options)
     stored = {
         s: read_problem(path) for s in served if (path := assignment.problem_path(s)).exists()

@@ -146,7 +146,8 @@ def _layout(grid: Grid) -> tuple[Row, str, int, list[int]]:
         return Row(0, "", ["id", "name"]), "", 0, [1]
     raise UserError(
         f"{grid.name} has no columns for the students' ids and names.",
-        "Start it with the header id,name, or use Canvas's gradebook or Moodle's grading worksheet as it comes.",
+        "Start it with the header id,name, or use Canvas's gradebook or Moodle's grading "
+        "worksheet as it comes.",
         first.quote(),
     )
 

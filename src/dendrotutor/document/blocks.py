@@ -1,4 +1,4 @@
-"""A document is a list of these blocks. They carry roles, never colours, and text is never markup."""
+"""A document is a list of these blocks. They carry roles, not colours, and plain text."""
 
 from dataclasses import dataclass
 

@@ -66,7 +66,8 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
         ]
         raise UserError(
             f"{name} is not valid TOML: {error}.",
-            'Put text in plain quotation marks, as in title = "Homework 3", and give each key once.',
+            'Put text in plain quotation marks, as in title = "Homework 3", and give each key '
+            "once.",
             *(Quote(number, clean(lines[number - 1])) for number in at),
         ) from None
     if type(version := document.get("format", FORMAT)) is int and not 1 <= version <= FORMAT:
@@ -141,7 +142,8 @@ def _problem(top: dict[str, Any], name: str) -> Problem:
     if len(given) != 1:
         raise UserError(
             f"The data is given {count(len(given), 'time')}.",
-            'Give it once: as data = "1 2 5 10", or under [points], [distances], [similarities] or [strings].',
+            'Give it once: as data = "1 2 5 10", or under [points], [distances], [similarities] '
+            "or [strings].",
         )
     kind = given[0]
     if kind == "data":

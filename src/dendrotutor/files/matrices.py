@@ -49,6 +49,16 @@ def read_matrix(grid: Grid, mark: str, kind: str | None) -> Problem | None:
     return None
 
 
+def unless_matrix(problem: Problem, name: str) -> Problem:
+    """Points whose columns bear the items' own labels are a matrix, wherever those labels stood."""
+    if len(problem) < 3 or not set(problem.labels) <= set(problem.columns):
+        return problem
+    values = problem.data[:, [problem.columns.index(label) for label in problem.labels]]
+    kind = "similarities" if (values.diagonal() == 1).all() else "distances"
+    note = f"The columns of {name} that bear the items' labels were read as a matrix of {kind}."
+    return make_problem(kind, values, problem.labels, notes=(*problem.notes, note))
+
+
 def _is_index(cells: list[str]) -> bool:
     return any(cells == [str(at) for at in range(first, first + len(cells))] for first in (0, 1))
 
@@ -63,6 +73,8 @@ def _try(
         return None
     if side and grid.separator == " " and len(head) > len(names):
         head = _regrouped(head, names)
+    if side and set(names) < set(head[1:]) and all(len(row.cells) == len(head) for row in body):
+        return None  # it has other columns too, so it is read as a table first
     corner = top and not head[0]
     if corner or (side and _has_corner(head, names, body)):
         head = head[1:]
@@ -207,7 +219,8 @@ def _by_position(
     for at, (row, line) in enumerate(zip(body, lines)):
         if len(line) > len(head) or (grid.separator == " " and len(line) < len(head)):
             raise UserError(
-                f"The row for {row[0]} has {len(line)} values, for {len(head)} items {grid.where(row)}.",
+                f"The row for {row[0]} has {len(line)} values, for {len(head)} items "
+                f"{grid.where(row)}.",
                 "Give it one for each column, with a dash where there is none.",
                 row.quote(),
             )
@@ -219,7 +232,8 @@ def _by_position(
     holes = blank & blank.T if blank.sum() >= len(head) * (len(head) - 1) / 2 else blank
     for i, j in np.argwhere(holes):
         raise UserError(
-            f"The value from {body[i][0]} to {body[j][0]} is missing {grid.where(body[i], body[j][0])}.",
+            f"The value from {body[i][0]} to {body[j][0]} is missing "
+            f"{grid.where(body[i], body[j][0])}.",
             "Fill it in.",
             body[i].quote(column[body[j][0]] + 1),
         )
@@ -281,7 +295,8 @@ def _judge(grid: Grid, found: _Found, kind: str | None) -> Problem | None:
         blanks = np.flatnonzero(np.isnan(diagonal))
         values[blanks, blanks] = Decimal(fill) if values.dtype == object else fill
     notes = [
-        f"{grid.name} was read as {'a' if found.shape == 'full' else 'the'} {found.shape} matrix of {kind}."
+        f"{grid.name} was read as {'a' if found.shape == 'full' else 'the'} {found.shape} matrix "
+        f"of {kind}."
     ]
     if not found.sure:
         notes.append("If its rows are points instead, add --input points.")

@@ -15,7 +15,9 @@ from .grid import Grid, Row
 _I = re.IGNORECASE
 _NAME = re.compile(r"(?:.*[ _.])?(?:names?|labels?)|items?|points?|objects?|姓名|名称|名字", _I)
 _ID = re.compile(
-    r"(?:.*[ _.-])?(?:id|no\.?|nr\.?)|.*[a-z](?-i:I[Dd])|index|idx|row|rownames|obs|key|#|unnamed: 0(?:\.\d)?"
+    r"(?:.*[ "
+    r"_.-])?(?:id|no\.?|nr\.?)|.*[a-z](?-i:I[Dd])|index|idx|row|rownames|obs|key|#|unnamed: "
+    r"0(?:\.\d)?"
     r"|\.\.\.1|序号|编号|学号",
     _I,
 )
@@ -261,7 +263,8 @@ def _check_widths(table: Table) -> None:
         ):
             fault = "A value is missing" if len(row.cells) < width else "There are too many cells"
             raise UserError(
-                f"{fault} {grid.where(row)}: it has {len(row.cells)}, where other lines have {width}.",
+                f"{fault} {grid.where(row)}: it has {len(row.cells)}, where other lines have "
+                f"{width}.",
                 "Give every line one value for each column. Write decimals with a point, and put "
                 "quotation marks round a label that holds a comma or a space.",
                 *([table.header.quote()] if table.header else []),
@@ -387,8 +390,10 @@ def _labels(table: Table, column: int) -> list[str]:
             raise UserError(f"An item has no label {where}.", "Give it one.", row.quote())
         if seen.setdefault(label, row) is not row:
             raise UserError(
-                f'The label "{label}" is a duplicate {where}: line {seen[label].number} has it too.',
-                "Give each item a label of its own, or take labels from another column with --label.",
+                f'The label "{label}" is a duplicate {where}: line {seen[label].number} has it '
+                "too.",
+                "Give each item a label of its own, or take labels from another column with "
+                "--label.",
                 seen[label].quote(column),
                 row.quote(column),
             )

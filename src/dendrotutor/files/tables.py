@@ -6,7 +6,7 @@ from ..core.errors import UserError, choose
 from ..core.problem import Problem
 from .cells import marks_in
 from .grid import Grid, split
-from .matrices import read_matrix
+from .matrices import read_matrix, unless_matrix
 from .points import find_table, read_points
 from .reading import Reading
 from .typed import looks_typed, read_typed
@@ -29,7 +29,9 @@ def read_table(grid: Grid, reading: Reading) -> Problem:
             "Give it a row and a column for each item, or leave out --input.",
             *(row.quote() for row in grid.rows[:3]),
         )
-    return read_points(find_table(grid, reading.header), mark, reading.label, reading.columns, kind)
+    table = find_table(grid, reading.header)
+    problem = read_points(table, mark, reading.label, reading.columns, kind)
+    return problem if kind else unless_matrix(problem, grid.name)
 
 
 def _decimal_mark(grid: Grid, given: str | None) -> str:

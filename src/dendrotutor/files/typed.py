@@ -18,6 +18,7 @@ def looks_typed(text: str) -> bool:
     """Whether a small file holds data in this form, and not a table."""
     line = plain(clean(text)) if len(text) < 100_000 else ""
     one_line = len(text.strip().splitlines()) == 1 and " " in line
+    one_line = one_line and bool(re.search(r"\d", line) or "," not in line)  # else a lone header
     return one_line or any(
         _whole(pattern, line) and re.search(sign, line)
         for pattern, sign in ((_POINT, r"\(-?\d"), (_NAMED, "="))
@@ -106,7 +107,8 @@ def _values(line: str) -> list[str]:
         raise UserError(
             "The typed data is ambiguous: its commas could be decimal marks, or could part the "
             "coordinates of points.",
-            'Write decimals with a point, as in "1.5 2.5", or points in brackets, as in "(1,5) (2,5)".',
+            'Write decimals with a point, as in "1.5 2.5", or points in brackets, as in "(1,5) '
+            '(2,5)".',
             Quote(1, line),
         )
     if ";" in line and re.search(r"\d \-?\d", line):

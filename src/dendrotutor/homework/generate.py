@@ -55,7 +55,7 @@ class Request:
             and (linkage.sizeless or linkage.by_history),
             f"{linkage.title.capitalize()} linkage never has an inversion: only centroid and "
             "median linkage do.": "inversion" in features and not linkage.inverts,
-            f"{self.size} items make from 2 to {self.size - 1} clusters worth asking for.": self.homework.clusters
+            f"A cut has from 2 to {self.size - 1} clusters.": self.homework.clusters
             not in (None, *range(2, self.size)),
             "On three items every linkage builds the same tree.": "disagreement" in features
             and self.size < 4,
@@ -110,7 +110,8 @@ def generate(request: Request, seed: int | str) -> Exercise:
         if (faults := _faults(request, changed)) <= fewest or random.random() < 0.02:
             rows, fewest = changed, faults
     raise UserError(
-        f"No such exercise was found in {_TRIES:,} tries: with these settings, {request.size} items "
+        f"No such exercise was found in {_TRIES:,} tries: with these settings, {request.size} "
+        "items "
         f"of small whole numbers leave too little room between the distances.",
         "Ask for fewer items, more decimals or more dimensions, or leave a feature out.",
     )

@@ -64,7 +64,7 @@ def mark_parts(exercise: Exercise, parts: list[Part]) -> Marking:
 
 
 def match_parts(exercise: Exercise, parts: list[Part]) -> list[tuple[Method, Part]]:
-    """Each method asked for, with the part that answers it. An answer only fills in what is unset."""
+    """Each method asked for, with the part that answers it. An answer fills in what is unset."""
     written = [part for part in parts if part.entries]
     homework = exercise.homework
     if exercise.needs_linkage and not exercise.linkages:

@@ -103,7 +103,10 @@ class _Reader:
     def error(self, fault: Unreadable, source: Source) -> UserError:
         source = self.sources[fault.line - 1] if fault.line else source
         a, b = self.speller.labels[:2]
-        example = f'A merge reads "{a} + {b} = 1.5", a distance "d({a}, {b}) = 1.5", and a note starts with #.'
+        example = (
+            f'A merge reads "{a} + {b} = 1.5", a distance "d({a}, {b}) = 1.5", and a note starts '
+            "with #."
+        )
         return UserError(
             f"Line {source.number} of the answer cannot be read. {fault.what}",
             f"{fault.mend} {example}".strip(),

@@ -190,7 +190,8 @@ class Speller:
         if len(options) > 1:
             shown = (" + ".join(map(self._braced, option)) for option in options[:2])
             raise Unreadable(
-                f'"{self.unmask(text.strip())}" is ambiguous: it could mean {listing(shown, "or")}.',
+                f'"{self.unmask(text.strip())}" is ambiguous: it could mean '
+                f"{listing(shown, 'or')}.",
                 "Write the one that you mean in that way, with its braces and commas.",
                 text.strip(),
             )

@@ -87,7 +87,8 @@ def by_linkage(
     elif method.scale:
         if method.problem.is_matrix:
             yield Paragraph(
-                "A matrix gives no centres, so the update formula is used. It assumes that the distances are Euclidean."
+                "A matrix gives no centres, so the update formula is used. It assumes that the "
+                "distances are Euclidean."
             )
         names = Names(method.problem.labels, forest)
         yield Working((working.equation_for(ledger, names, digits, pair),))
@@ -151,7 +152,8 @@ def _by_centres(
     both = list(groups)[-1]
     before = Term(sums[called[0]].value) + sums[called[1]].value
     yield Paragraph(
-        "A cluster's sum of squares, WCSS, adds up each member's squared distance to its centroid. Before the merge:"
+        "A cluster's sum of squares, WCSS, adds up each member's squared distance to its "
+        "centroid. Before the merge:"
     )
     yield Working(
         (

@@ -55,9 +55,15 @@ class Fault:
 def _not_closest(fault: Fault, cause: Cause) -> Words:
     check, method, size = fault.check, fault.part.method, fault.part.forest.size
     assert check.pair and check.closest
-    text = f"{fault.names.both(check.pair)} do not have the {best(method)} {noun(method)} at this step."
+    text = (
+        f"{fault.names.both(check.pair)} do not have the {best(method)} {noun(method)} at this "
+        "step."
+    )
     if max(size[c] for c in check.pair) == 1 < max(size[c] for c in check.closest):
-        text += " Leftover items need not pair off with each other: a cluster that you have already made is still in the running."
+        text += (
+            " Leftover items need not pair off with each other: a cluster that you have already "
+            "made is still in the running."
+        )
     else:
         text += " Look through the whole matrix again, old entries and new."
     for other in check.causes[1:2]:
@@ -73,7 +79,10 @@ def _linkage(fault: Fault, cause: Cause) -> Words:
         line = Digits(method.settings.decimals).equation("", cause.working, exact=False)
         sign, working = line.steps[0][0], linear(line.steps[0][1])
         exact = sign == "=" and same(cause.working.value, fault.check.written.value)
-        text = f"{fault.value} is {'' if exact else 'about '}{working}, which is how {other.title} linkage works."
+        text = (
+            f"{fault.value} is {'' if exact else 'about '}{working}, which is how {other.title} "
+            "linkage works."
+        )
     if name == method.linkage.sizeless and fault.check.pair:
         forest = fault.part.forest
         parts = forest.parts(max(fault.check.pair)) if max(fault.check.pair) >= forest.items else ()
@@ -82,7 +91,10 @@ def _linkage(fault: Fault, cause: Cause) -> Words:
             text = text.replace(
                 f"which is how {other.title} linkage works", "which treats the two parts alike"
             )
-            text += f" But {fault.names(larger)} has {count(forest.size[larger], 'member')}, and its {noun(method)} counts once for each."
+            text += (
+                f" But {fault.names(larger)} has {count(forest.size[larger], 'member')}, and its "
+                f"{noun(method)} counts once for each."
+            )
         return (
             "it looks as if the cluster sizes were left out",
             f"{text} In {linkage_title(method)} every item has an equal say.",
@@ -104,7 +116,8 @@ def _metric(fault: Fault, cause: Cause) -> Words:
     other = f"{METRICS[name].title} distance"
     return (
         f"it looks like {other}",
-        f"{fault.is_what(other)} That is {METRIC_IDEAS[name]}. {capital(method.metric.title)} distance is {metric_idea(method)}.",
+        f"{fault.is_what(other)} That is {METRIC_IDEAS[name]}. {capital(method.metric.title)} "
+        f"distance is {metric_idea(method)}.",
     )
 
 
@@ -150,7 +163,8 @@ def _ward_scale(fault: Fault, cause: Cause) -> Words:
 def _halved(fault: Fault, cause: Cause) -> Words:
     return (
         "it looks halved",
-        f"{fault.value} is half the {noun(fault.part.method)}, as in a phylogenetic tree, where each branch takes half. Give all of it.",
+        f"{fault.value} is half the {noun(fault.part.method)}, as in a phylogenetic tree, where "
+        "each branch takes half. Give all of it.",
     )
 
 
@@ -160,7 +174,8 @@ def _too_coarse(fault: Fault, cause: Cause) -> Words:
     wanted = count(max(enough_decimals(expected) if stated is None else stated, 0), "decimal")
     return (
         "it is rounded too much",
-        f"{fault.value} has too few digits. Keep at least {wanted} all through your working, or give the exact value.",
+        f"{fault.value} has too few digits. Keep at least {wanted} all through your working, or "
+        "give the exact value.",
     )
 
 
@@ -205,13 +220,15 @@ def _arithmetic(fault: Fault, cause: Cause) -> Words:
         )
     if check.invented:
         return "it rests on numbers that do not come from the data", (
-            f"Too many of the numbers behind {fault.subject} are wrong for no reason that can be found, so nothing is carried from them. Work them out again from the data."
+            f"Too many of the numbers behind {fault.subject} are wrong for no reason that can be "
+            "found, so nothing is carried from them. Work them out again from the data."
         )
     if check.kind == "clusters":
         return "the clusters are wrong", "These are not the clusters that the tree has at the cut."
     return (
         f"{fault.subject} is wrong",
-        f"{fault.value} is not the {noun(fault.part.method)} between {fault.names.both(check.pair or (0, 1))}. Work it out again.",
+        f"{fault.value} is not the {noun(fault.part.method)} between "
+        f"{fault.names.both(check.pair or (0, 1))}. Work it out again.",
     )
 
 

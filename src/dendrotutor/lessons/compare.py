@@ -57,8 +57,10 @@ def compare(
         yield dendrogram(trace, leaves=_MOST_STEPS + 1)
     yield Heading("How faithful is each tree?")
     yield Paragraph(
-        "The cophenetic correlation compares the distance between each two items with the height at "
-        "which the tree first joins them. The nearer it is to 1, the better the tree keeps the distances."
+        "The cophenetic correlation compares the distance between each two items with the "
+        "height at "
+        "which the tree first joins them. The nearer it is to 1, the better the tree keeps the "
+        "distances."
     )
     digits = Digits(3)
     yield table(
@@ -70,7 +72,8 @@ def compare(
 def _parting(traces: Mapping[str, Trace]) -> Iterator[Block]:
     if (step := parting_step(traces)) is None:
         yield Paragraph(
-            "They never do: here they all merge the same clusters in the same order, and only the heights can differ."
+            "They never do: here they all merge the same clusters in the same order, and only "
+            "the heights can differ."
         )
         return
     first = next(iter(traces.values()))
@@ -83,7 +86,8 @@ def _parting(traces: Mapping[str, Trace]) -> Iterator[Block]:
         for pair, who in takers.items()
     )
     yield Paragraph(
-        f"They first part at step {step}: {choices}. They have the same clusters until then, but each "
+        f"They first part at step {step}: {choices}. They have the same clusters until then, but "
+        "each "
         "measures between clusters in its own way, and so ranks these pairs differently:"
     )
     rows: list[list[str | Cell]] = []

@@ -48,7 +48,8 @@ def cut_lesson(exercise: Exercise, tree: Tree, cut: Cut, height: float | None) -
     yield from silhouette(tree, cut, digits)
     if cut.wcss is not None:
         yield Paragraph(
-            f"The within-cluster sum of squares, WCSS, is {digits.text(cut.wcss)}. It adds up each item's squared distance to its cluster's centre."
+            f"The within-cluster sum of squares, WCSS, is {digits.text(cut.wcss)}. It adds up "
+            "each item's squared distance to its cluster's centre."
         )
 
 
@@ -92,18 +93,30 @@ def cut_remarks(tree: Tree, steps: int, height: float | None = None) -> Iterator
     if height is not None:
         at = f"The cut is at {as_written(line[0])}"
         if any(not tree.is_above(h, height) for h in heights[steps:]):
-            yield f"{at}, and stops at the first merge above it. A later merge is lower, because of an inversion, but it is not made."
+            yield (
+                f"{at}, and stops at the first merge above it. A later merge is lower, because "
+                "of an inversion, but it is not made."
+            )
         elif steps and not tree.is_above(height, heights[steps - 1]):
-            yield f"{at}, exactly at a merge. That merge counts as made, as in SciPy's fcluster and R's cutree."
+            yield (
+                f"{at}, exactly at a merge. That merge counts as made, as in SciPy's fcluster "
+                "and R's cutree."
+            )
     elif steps < len(heights) and cut_height(tree, steps) is None:
         if any(
             tree.is_above(h, min(heights[steps:]))
             for h in heights[:steps]
             if not tree.method.similar
         ):
-            yield "Because of an inversion, no line gives these clusters. They are those after the first merges, in order."
+            yield (
+                "Because of an inversion, no line gives these clusters. They are those after "
+                "the first merges, in order."
+            )
         elif steps:
-            yield "These two merges tie, so no line gives these clusters. The tie rule made the choice, and another choice is as right."
+            yield (
+                "These two merges tie, so no line gives these clusters. The tie rule made the "
+                "choice, and another choice is as right."
+            )
     if (
         isinstance(tree, Trace)
         and tree.forest.items <= MOST_LEAVES
@@ -130,12 +143,15 @@ def _deciding_tie(trace: Trace, steps: int) -> int | None:
 def silhouette(tree: Tree, cut: Cut, digits: Digits) -> Iterator[Block]:
     if not (parts := cut.parts) or cut.silhouette is None:
         yield Paragraph(
-            "The silhouette is undefined here: it needs two or more clusters, and one with two or more items."
+            "The silhouette is undefined here: it needs two or more clusters, and one with two "
+            "or more items."
         )
         return
     yield Paragraph(
-        "For each item, a is its mean distance to the rest of its cluster, and b its mean distance to "
-        "the nearest other cluster. Its silhouette is (b − a) / max(a, b): near 1 if it sits well, and "
+        "For each item, a is its mean distance to the rest of its cluster, and b its mean "
+        "distance to "
+        "the nearest other cluster. Its silhouette is (b − a) / max(a, b): near 1 if it sits "
+        "well, and "
         "below 0 if it is nearer the other cluster. An item that is alone scores 0."
         + " Distances are 1 − similarity."
         * tree.method.similar
@@ -225,9 +241,11 @@ def choose_lesson(exercise: Exercise, tree: Tree, cuts: Sequence[Cut]) -> Iterat
     yield Heading("How many clusters?")
     yield choices_table(tree, cuts)
     yield Paragraph(
-        "WCSS, the within-cluster sum of squares, always falls as k grows: look for the elbow, after which it falls little. "
+        "WCSS, the within-cluster sum of squares, always falls as k grows: look for the elbow, "
+        "after which it falls little. "
         * has_wcss
-        + "The silhouette is higher where clusters are tight and far apart. The gap runs from the last merge made to the next."
+        + "The silhouette is higher where clusters are tight and far apart. The gap runs from "
+        "the last merge made to the next."
     )
     values = [cut.wcss for cut in cuts] if has_wcss else tree.heights[::-1]
     points = tuple(
@@ -246,7 +264,8 @@ def choose_lesson(exercise: Exercise, tree: Tree, cuts: Sequence[Cut]) -> Iterat
     yield Heading("Suggestion")
     if not chosen or chosen.silhouette is None:
         yield Paragraph(
-            "Two items can only be one cluster or two, and the silhouette cannot choose between those."
+            "Two items can only be one cluster or two, and the silhouette cannot choose between "
+            "those."
         )
         return
     k, widest = (
@@ -261,7 +280,8 @@ def choose_lesson(exercise: Exercise, tree: Tree, cuts: Sequence[Cut]) -> Iterat
     weak = " That is low, so the data may hold no clear clusters." * (chosen.silhouette < 0.25)
     names = Names(tree.labels, tree.forest)
     yield Paragraph(
-        f"{k} clusters, because their silhouette, {digits.text(chosen.silhouette)}, is the highest.{weak} {agrees} They are {names.some(chosen.clusters)}."
+        f"{k} clusters, because their silhouette, {digits.text(chosen.silhouette)}, is the "
+        f"highest.{weak} {agrees} They are {names.some(chosen.clusters)}."
     )
     yield cut_figure(tree, tree.forest.items - k)
     yield Paragraph("To see that cut worked out:")

@@ -132,7 +132,8 @@ def scaling(method: Method, digits: Digits, items: Sequence[int]) -> Iterator[Bl
     yield table(["Column", capital(way.centre), capital(way.spread)], rows[:_COLUMNS])
     if constant := [name for name, spread in zip(problem.columns, spreads) if not spread]:
         yield Paragraph(
-            f"Column {listing(constant)} is constant, so it becomes 0 and adds nothing to any distance.",
+            f"Column {listing(constant)} is constant, so it becomes 0 and adds nothing to any "
+            "distance.",
             "warning",
         )
     examples = []

@@ -28,7 +28,8 @@ def distance(exercise: Exercise, methods: Sequence[Method], pair: Pair) -> Itera
     if drawn and (plot := paths(first, pair)):
         yield plot
         yield Paragraph(
-            "The dotted line is the Euclidean path. The solid line, along the axes, is the Manhattan path."
+            "The dotted line is the Euclidean path. The solid line, along the axes, is the "
+            "Manhattan path."
         )
     for method in methods:
         yield Heading(capital(metric_title(method)))

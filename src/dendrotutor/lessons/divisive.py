@@ -31,7 +31,8 @@ def divisive(exercise: Exercise, tree: Division, style: Style) -> Iterator[Block
         yield Paragraph(
             "All the items start in one cluster. At each step the widest cluster splits: the one "
             "whose diameter, the largest distance inside it, is greatest. Its most remote item "
-            "starts a splinter group. Others follow, one at a time, for as long as one is nearer on "
+            "starts a splinter group. Others follow, one at a time, for as long as one is "
+            "nearer on "
             "average to the splinter group than to those who stay."
         )
         if forest.items <= WHOLE or style.full:
@@ -45,7 +46,8 @@ def divisive(exercise: Exercise, tree: Division, style: Style) -> Iterator[Block
         yield from _split(tree, names, digits, split, cluster, style)
         left = tree.after(splits - step).live
         yield Paragraph(
-            f"{names(cluster)} splits into {names.both(forest.parts(cluster))}. {in_words(len(left))} clusters now stand: {names.some(left)}."
+            f"{names(cluster)} splits into {names.both(forest.parts(cluster))}. "
+            f"{in_words(len(left))} clusters now stand: {names.some(left)}."
         )
     if style.step:
         return
@@ -68,14 +70,16 @@ def _split(
     method, members = tree.method, tree.forest.members(cluster)
     if len(members) > EXACT_ITEMS:
         yield Paragraph(
-            f"The widest cluster is {names(cluster)}, of diameter {digits.text(split.diameter)}. The items that leave it, in order, are {names.some(split.splinter)}."
+            f"The widest cluster is {names(cluster)}, of diameter {digits.text(split.diameter)}. "
+            f"The items that leave it, in order, are {names.some(split.splinter)}."
         )
         return
     far = max(combinations(members, 2), key=lambda pair: method.distance(*pair))
     later = tree.heights[: cluster - tree.forest.items]
     rival = later and tied(from_float(later[-1]), from_float(split.diameter))
     yield Paragraph(
-        f"The widest cluster is {names(cluster)}. Its diameter is {digits.both(method.distance(*far))}, from "
+        f"The widest cluster is {names(cluster)}. Its diameter is "
+        f"{digits.both(method.distance(*far))}, from "
         f"{names(far[0])} to {names(far[1])}, and that is the height of this split."
         + " The next split ties with it in height."
         * bool(rival)
@@ -136,7 +140,8 @@ def _round(
         yield Paragraph("No difference is above 0, so nobody else moves.")
     elif group:
         yield Paragraph(
-            f"{names(mover)} has the greatest difference, and it is above 0, so {names(mover)} moves to the splinter group.{tie}"
+            f"{names(mover)} has the greatest difference, and it is above 0, so {names(mover)} "
+            f"moves to the splinter group.{tie}"
         )
     else:
         yield Paragraph(

@@ -62,7 +62,8 @@ def feedback(marking: Marking, reveal: bool = False, advice: bool = True) -> Ite
         yield from _mistakes(part, reveal)
     for unasked in marking.unasked:
         yield Paragraph(
-            f"The part for {unasked.linkage or unasked.metric} was not asked for, and is not marked.",
+            f"The part for {unasked.linkage or unasked.metric} was not asked for, and is not "
+            "marked.",
             "note",
         )
     yield Paragraph(score_line(marking), "right" if marking.correct else "question")
@@ -168,14 +169,23 @@ def _verdict(checks: Sequence[Check]) -> Cell:
 def _conventions(part: MarkedPart) -> Iterator[str]:
     asked, method = part.part.linkage, part.method
     if asked and asked != method.linkage.name:
-        yield f"The answer says {asked} linkage, but {linkage_title(method)} is asked for, and it is marked as that."
+        yield (
+            f"The answer says {asked} linkage, but {linkage_title(method)} is asked for, and it "
+            "is marked as that."
+        )
     if part.part.metric not in (None, method.metric.name) and not method.scale:
-        yield f"The answer says {part.part.metric}, but it is marked by {metric_title(method)}, which is asked for."
+        yield (
+            f"The answer says {part.part.metric}, but it is marked by {metric_title(method)}, "
+            "which is asked for."
+        )
     if method.scale:
         yield f"Heights were read as {scale_title(method)}."
     if rounding := part.rounding:
         how = "cut off" if rounding.method == ROUND_DOWN else "rounded"
-        yield f"Your values fit working that was {how} to {count(rounding.decimals, 'decimal')} at each step, which is allowed."
+        yield (
+            f"Your values fit working that was {how} to {count(rounding.decimals, 'decimal')} at "
+            "each step, which is allowed."
+        )
 
 
 def _groups(part: MarkedPart) -> list[list[Check]]:
@@ -201,7 +211,8 @@ def _mistakes(part: MarkedPart, reveal: bool) -> Iterator[Block]:
             yield from _revealed(part, checks)
     if rest := groups[_MOST_EXPLAINED:]:
         yield Paragraph(
-            f"There is more to mend at step {listing(dict.fromkeys(str(group[0].step) for group in rest))}."
+            "There is more to mend at step "
+            f"{listing(dict.fromkeys(str(group[0].step) for group in rest))}."
         )
 
 
@@ -225,7 +236,10 @@ def _charge(check: Check) -> str:
     if check.worth or check.verdict != "wrong":
         return ""
     if check.cost:
-        return " This was not asked for, but later work was carried from it, so it is charged once, here."
+        return (
+            " This was not asked for, but later work was carried from it, so it is charged "
+            "once, here."
+        )
     return " This was not asked for, so it costs nothing by itself."
 
 
@@ -235,7 +249,8 @@ def _revealed(part: MarkedPart, checks: list[Check]) -> Iterator[Block]:
     digits = Digits(method.settings.decimals)
     if check.right_clusters:
         yield Paragraph(
-            f"The clusters are {listing(name_of(names.labels, members) for members in check.right_clusters)}.",
+            "The clusters are "
+            f"{listing(name_of(names.labels, members) for members in check.right_clusters)}.",
             "right",
         )
     if not check.pair or check.expected is None:
@@ -244,7 +259,8 @@ def _revealed(part: MarkedPart, checks: list[Check]) -> Iterator[Block]:
         return
     if part.forest.items > WHOLE:
         yield Paragraph(
-            f"{working.left_side(method, names, check.closest or check.pair)} is {digits.both(check.expected)}.",
+            f"{working.left_side(method, names, check.closest or check.pair)} is "
+            f"{digits.both(check.expected)}.",
             "right",
         )
         return
@@ -380,7 +396,10 @@ def as_read(exercise: Exercise, parts: Sequence[Part]) -> list[dict[str, Any]]:
         for entry in part.entries:
             step += isinstance(entry, MergeLine)
             if isinstance(entry, CutLine):
-                read = f"the clusters {listing(name_of(labels, members) for members in entry.clusters)}"
+                read = (
+                    "the clusters "
+                    f"{listing(name_of(labels, members) for members in entry.clusters)}"
+                )
             else:
                 a, b = (name_of(labels, side) for side in entry.pair)
                 value = entry.value and (
@@ -411,5 +430,6 @@ def dry_run(exercise: Exercise, parts: Sequence[Part]) -> Iterator[Block]:
     ]:
         yield table(["Line", "Step", "Read as"], rows, "rrl")
     yield Paragraph(
-        f"{'Every line can be read' if rows else 'The answer holds no working yet'}. Nothing was marked."
+        f"{'Every line can be read' if rows else 'The answer holds no working yet'}. Nothing was "
+        "marked."
     )

@@ -5,9 +5,11 @@ from ..core.method import Method
 LINKAGE_IDEAS = {
     "single": "the smallest distance from a member of one cluster to a member of the other",
     "complete": "the largest distance from a member of one cluster to a member of the other",
-    "average": "the mean of all the distances from a member of one cluster to a member of the other",
+    "average": "the mean of all the distances from a member of one cluster to a member of "
+    "the other",
     "weighted": "the plain mean of the distances from a cluster's two parts, whatever their sizes",
-    "centroid": "the distance between the two clusters' centres, a centre being the mean of the members",
+    "centroid": "the distance between the two clusters' centres, a centre being the mean of "
+    "the members",
     "median": "the distance between the two clusters' centres, a new centre lying midway between "
     "those of its two parts",
     "ward": "how much a merge would add to the sum of squared distances from each item to its "
@@ -24,7 +26,8 @@ METRIC_IDEAS = {
     "correlation": "1 minus the correlation: take each item's own mean from its values, and then "
     "the cosine distance",
     "hamming": "the number of positions at which two items differ",
-    "jaccard": "the share, of the columns in which either item is not 0, in which only one is not 0",
+    "jaccard": "the share, of the columns in which either item is not 0, in which only one "
+    "is not 0",
 }
 
 

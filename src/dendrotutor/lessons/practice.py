@@ -141,7 +141,8 @@ class Practice:
                 f"The pair with the {what} merges next. Name its two clusters, with + between them."
             ),
             Paragraph(
-                f"Find the {what} in the matrix, off the diagonal. Its row and its column name the pair."
+                f"Find the {what} in the matrix, off the diagonal. Its row and its column name "
+                "the pair."
             ),
             Paragraph(f"The {what} is {self.digits.text(self.ledger[closest])}."),
             Paragraph(f"The pair is {self.names.merge(closest)}."),
@@ -162,7 +163,10 @@ class Practice:
             )
         else:
             p, q = (self.names(part) for part in self.forest.parts(pair[0]))
-            idea = f"{capital(linkage_title(method))} takes {linkage_idea(method)}. You need only the {nouns(method)} from p = {p} and q = {q} to k = {self.names(pair[1])}"
+            idea = (
+                f"{capital(linkage_title(method))} takes {linkage_idea(method)}. You need only "
+                f"the {nouns(method)} from p = {p} and q = {q} to k = {self.names(pair[1])}"
+            )
             idea, rule = (
                 idea + ", and that between p and q." if method.scale else idea + ".",
                 working.update_formula(method),

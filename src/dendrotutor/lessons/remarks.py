@@ -26,7 +26,10 @@ def tie_remark(trace: Trace, names: Names, stage: Stage) -> str:
         if chosen
         else "We take the pair that stands earliest in the data."
     )
-    return f"This is a tie with {rivals}, and any of them is right. {rule} {tie_effect(trace, names, stage)}"
+    return (
+        f"This is a tie with {rivals}, and any of them is right. {rule} "
+        f"{tie_effect(trace, names, stage)}"
+    )
 
 
 def tie_effect(trace: Trace, names: Names, stage: Stage, how: bool = True) -> str:
@@ -46,10 +49,16 @@ def tie_effect(trace: Trace, names: Names, stage: Stage, how: bool = True) -> st
             return f"Of the other choices, the first {len(tried)} give the same tree."
         return "The choice does not change the tree, only the order of the merges."
     if effects[pair] == "clusters":
-        return f"The choice changes the tree: {names.merge(pair)} leads to other clusters, at the same heights.{option}"
+        return (
+            f"The choice changes the tree: {names.merge(pair)} leads to other clusters, at the "
+            f"same heights.{option}"
+        )
     heights = [height for _, height in others[pair][stage.number - 1 :]]
     texts = ", ".join(map(stage.digits.text, heights[:8])) + ", …" * (len(heights) > 8)
-    return f"The choice changes the tree: with {names.merge(pair)} first, the heights from here are {texts}.{option}"
+    return (
+        f"The choice changes the tree: with {names.merge(pair)} first, the heights from here are "
+        f"{texts}.{option}"
+    )
 
 
 def inversion(trace: Trace, step: int) -> str:
@@ -106,5 +115,8 @@ def _first_slip(
             scale = " (its heights are Δ)" * (is_increase(marked.method) and not is_increase(shown))
             text += f" It merges {a} and {b}{at}, but {c} and {d} are closer, at {right}{scale}."
         elif check.written:
-            text += f" It gives {check.written.text} for {symbol(marked.method)}({a}, {b}), which is {right}."
+            text += (
+                f" It gives {check.written.text} for {symbol(marked.method)}({a}, {b}), which is "
+                f"{right}."
+            )
     return check.step, f"{text} Its later steps follow from that, and so can differ from ours."

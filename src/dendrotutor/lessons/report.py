@@ -67,7 +67,8 @@ def student_page(
     if outcome.score is not None:
         by = " Your teacher set this mark." * outcome.by_teacher
         yield Paragraph(
-            f"Your mark is {_mark(outcome.score, points)}.{by}{' It was handed in late.' * outcome.late}",
+            "Your mark is "
+            f"{_mark(outcome.score, points)}.{by}{' It was handed in late.' * outcome.late}",
             "question",
         )
     elif outcome.status == "review":
@@ -108,13 +109,16 @@ def class_summary(name: str, outcomes: Sequence[Outcome], points: float | None) 
     strays = sum(not outcome.id for outcome in outcomes)
     yield Heading(f"{name} · the class", title=True)
     yield Paragraph(
-        f"{count(tally.total(), 'student')}: {tally['marked']} marked, {tally['review']} for review, and {tally['missing']} missing."
-        + f" {count(strays, 'file')} could not be given to one student." * bool(strays)
+        f"{count(tally.total(), 'student')}: {tally['marked']} marked, {tally['review']} for "
+        f"review, and {tally['missing']} missing."
+        + f" {count(strays, 'file')} could not be given to one student."
+        * bool(strays)
     )
     if scores:
         yield Heading("The spread of marks")
         yield Paragraph(
-            f"The mean is {_mark(mean(scores), points)}, and the median {_mark(median(scores), points)}."
+            f"The mean is {_mark(mean(scores), points)}, and the median "
+            f"{_mark(median(scores), points)}."
         )
         bands = Counter(int(score * 10 + 1e-9) for score in scores)
         rows = [
@@ -185,6 +189,7 @@ def files_written(folder: Path, gradebook: str | None, kept: Sequence[Path]) -> 
     yield table(["", ""], rows, "l")
     if kept:
         yield Paragraph(
-            f"Files that you had changed were kept, as {listing(path.name for path in kept)}. To make a mark last, put it in review/marks.csv.",
+            f"Files that you had changed were kept, as {listing(path.name for path in kept)}. To "
+            "make a mark last, put it in review/marks.csv.",
             "warning",
         )

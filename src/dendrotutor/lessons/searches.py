@@ -66,11 +66,13 @@ def searched(exercise: Exercise, trace: Trace, search: Search, style: Style) -> 
     )
     small = " On so few items that saves nothing yet." * (search.looked_at >= search.by_scan)
     yield Paragraph(
-        f"The scan reads the whole matrix at every step, so its work grows with n³. {growth}.{small}"
+        "The scan reads the whole matrix at every step, so its work grows with n³. "
+        f"{growth}.{small}"
     )
     if set(made(forest)) != set(made(trace.forest)):
         yield Paragraph(
-            "The chain met tied pairs in another order than the scan, and built another tree at the same heights. Both are right; the scan's follows.",
+            "The chain met tied pairs in another order than the scan, and built another tree at "
+            "the same heights. Both are right; the scan's follows.",
             "warning",
         )
     yield from result(trace, Names(trace.labels, trace.forest, style.positions))
@@ -112,5 +114,6 @@ def _round(search: Search, turn: Round, names: Names, digits: Digits, step: int)
         others = sorted(set(range(new)) - gone - set(pair), key=forest.place.__getitem__)
         pushed = ", ".join(f"{digits.text(ledger[new, c])} to {names(c)}" for c in others[:6])
         yield Paragraph(
-            f"{names(new)} pushes {count(turn.pushed, 'new value')}: {pushed}{', …' * (len(others) > 6)}."
+            f"{names(new)} pushes {count(turn.pushed, 'new value')}: "
+            f"{pushed}{', …' * (len(others) > 6)}."
         )

@@ -251,7 +251,8 @@ def _beat(lesson: _Lesson, names: Names, step: int, beat: int, most: int) -> Ite
             )
     elif beat == 1:
         yield Paragraph(
-            f"The {best(method)} {noun(method)} is {stage.digits.text(stage.height)}: {names.both(stage.pair)} merge."
+            f"The {best(method)} {noun(method)} is {stage.digits.text(stage.height)}: "
+            f"{names.both(stage.pair)} merge."
         )
         if stage.ties:
             yield Paragraph(f"{names.merge(stage.ties[0])} ties with it. Press t to take another.")

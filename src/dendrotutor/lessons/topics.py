@@ -78,7 +78,8 @@ def clustering() -> Blocks:
         "only the distances between the items."
     )
     yield Paragraph(
-        f"Take {_values(method)}. Nobody has labelled them, but two groups stand out: {_groups(Trace(method), 2)}."
+        f"Take {_values(method)}. Nobody has labelled them, but two groups stand out: "
+        f"{_groups(Trace(method), 2)}."
     )
 
 
@@ -94,11 +95,13 @@ def families() -> Blocks:
         "l",
     )
     yield Paragraph(
-        "Others work on grids or graphs, or let an item belong partly to several groups. This tutor teaches the first family."
+        "Others work on grids or graphs, or let an item belong partly to several groups. This "
+        "tutor teaches the first family."
     )
     trace = Trace(_method("number-line"))
     yield Paragraph(
-        f"One tree holds every answer. For {_values(trace.method)}, three groups are {_groups(trace, 3)}, and two are {_groups(trace, 2)}."
+        f"One tree holds every answer. For {_values(trace.method)}, three groups are "
+        f"{_groups(trace, 3)}, and two are {_groups(trace, 2)}."
     )
 
 
@@ -107,7 +110,8 @@ def agglomerative() -> Blocks:
     yield Paragraph(
         "Bottom up: every item starts alone, and the two closest clusters merge, again and again. "
         "The linkage says what closest means. You need not know the number of clusters in advance, "
-        "and you get the whole tree. But it is greedy: a merge is never undone, so an early bad one "
+        "and you get the whole tree. But it is greedy: a merge is never undone, so an early bad "
+        "one "
         "stays. It also needs every distance, which is costly for many items."
     )
     yield Paragraph(f"By complete linkage, on {_values(trace.method)}:")
@@ -118,8 +122,10 @@ def divisive() -> Blocks:
     tree = Division(_method("number-line"))
     yield Paragraph(
         "Top down: all the items start together, and one cluster splits at each step. It sees the "
-        "large groups first, which helps if you want only a few. But there are too many ways to split "
-        "to try them all, so DIANA grows a splinter group from the most remote item. A split is never undone."
+        "large groups first, which helps if you want only a few. But there are too many ways to "
+        "split "
+        "to try them all, so DIANA grows a splinter group from the most remote item. A split is "
+        "never undone."
     )
     yield Paragraph(f"On {_values(tree.method)}, with each cluster's diameter as the height:")
     yield _merges(tree, backwards=True)
@@ -128,7 +134,8 @@ def divisive() -> Blocks:
 def dendrograms() -> Blocks:
     trace = Trace(_method("number-line"))
     yield Paragraph(
-        "Each leaf is an item, and each fork a merge, drawn at its height. Only heights have a meaning: "
+        "Each leaf is an item, and each fork a merge, drawn at its height. Only heights have a "
+        "meaning: "
         "any two branches could swap places. A line across the tree cuts it into clusters, one for "
         f"each branch that it crosses. At 6, these are {_groups(trace, len(trace.cut(height=6)))}."
     )
@@ -155,20 +162,26 @@ def metrics() -> Blocks:
     yield table(["Distance", "Direct", "By way of x2"], rows)
     line = _method("number-line", Settings(metric="sqeuclidean"))
     yield Paragraph(
-        f"Squared distance can break the rule: from 1 to 5 it is {_DIGITS.text(line.distance(0, 2))}, but by way of 2 only "
-        f"{_DIGITS.text(line.distance(0, 1) + line.distance(1, 2))}. So can cosine distance. Neither is a metric, though both serve for clustering."
+        "Squared distance can break the rule: from 1 to 5 it is "
+        f"{_DIGITS.text(line.distance(0, 2))}, but by way of 2 only "
+        f"{_DIGITS.text(line.distance(0, 1) + line.distance(1, 2))}. So can cosine distance. "
+        "Neither is a metric, though both serve for clustering."
     )
 
 
 _METRIC_USES = {
     "euclidean": "It is the usual choice for measurements, and the one that Ward's linkage needs.",
-    "sqeuclidean": "It orders pairs as Euclidean distance does, but makes large gaps count for more.",
+    "sqeuclidean": "It orders pairs as Euclidean distance does, but makes large gaps count "
+    "for more.",
     "manhattan": "One large gap sways it less than it does Euclidean distance.",
     "chebyshev": "It is where Minkowski distance ends up as p grows.",
     "minkowski": "At p = 1 it is Manhattan distance, and at p = 2 Euclidean.",
-    "cosine": "It ignores length, so it suits word counts, where a long text should match a short one.",
+    "cosine": "It ignores length, so it suits word counts, where a long text should match a "
+    "short one.",
     "correlation": "It ignores level and size, and compares only the pattern of ups and downs.",
-    "hamming": "It suits strings and yes-or-no values. We count, as the lecture does; SciPy gives a share.",
+    "hamming": "It suits strings and yes-or-no values. We count, as the lecture does; SciPy "
+    "gives a "
+    "share.",
     "jaccard": "It suits sets, where two items are not alike for lacking the same things.",
 }
 
@@ -183,7 +196,8 @@ def metric(name: str) -> Blocks:
         read_typed(examples.get(name, "x(3,4) y(7,1)")), Settings(metric=name, p=LECTURE_P)
     )
     yield Paragraph(
-        f"{capital(METRICS[name].title)} distance is {METRIC_IDEAS[name]}. {_METRIC_USES.get(name, '')}"
+        f"{capital(METRICS[name].title)} distance is {METRIC_IDEAS[name]}. "
+        f"{_METRIC_USES.get(name, '')}"
     )
     if not method.metric.counts:
         yield Paragraph(f"For {_values(method)}{', with p = 3' * (name == 'minkowski')}:")
@@ -209,7 +223,8 @@ def scaling() -> Blocks:
 
 def linkages() -> Blocks:
     yield Paragraph(
-        "A metric measures between two items. A linkage measures between two clusters. On 1, 2, 5 and 10:"
+        "A metric measures between two items. A linkage measures between two clusters. On 1, 2, "
+        "5 and 10:"
     )
     rows = [
         [
@@ -226,13 +241,24 @@ def linkages() -> Blocks:
 
 
 _CHARACTERS = {
-    "single": "It can follow long or odd shapes. But it chains: a few stray points can bridge two groups.",
-    "complete": "It gives compact clusters of like width. But it can break up a large group, and one outlier sways it.",
-    "average": "It lies between single and complete linkage, and no one pair decides it. It takes more arithmetic. It is also called UPGMA.",
-    "weighted": "It is quick by hand, but a lone item counts as much as a large cluster. It is WPGMA, and is often taught as UPGMA by mistake.",
-    "centroid": "It is easy to picture. But it needs Euclidean distance, and its tree can have inversions.",
-    "median": "A small cluster is not swamped by a large one. But it needs Euclidean distance, and can have inversions.",
-    "ward": "It gives round groups of like size. But it needs Euclidean distance, and outliers sway it.",
+    "single": "It can follow long or odd shapes. But it chains: a few stray points can bridge two "
+    "groups.",
+    "complete": "It gives compact clusters of like width. But it can break up a large group, "
+    "and one "
+    "outlier sways it.",
+    "average": "It lies between single and complete linkage, and no one pair decides it. It "
+    "takes more "
+    "arithmetic. It is also called UPGMA.",
+    "weighted": "It is quick by hand, but a lone item counts as much as a large cluster. It "
+    "is WPGMA, "
+    "and is often taught as UPGMA by mistake.",
+    "centroid": "It is easy to picture. But it needs Euclidean distance, and its tree can have "
+    "inversions.",
+    "median": "A small cluster is not swamped by a large one. But it needs Euclidean distance, and "
+    "can have inversions.",
+    "ward": "It gives round groups of like size. But it needs Euclidean distance, and "
+    "outliers sway "
+    "it.",
 }
 
 
@@ -240,7 +266,8 @@ def linkage(name: str) -> Blocks:
     trace = Trace(_method("number-line", Settings(name)))
     yield Paragraph(f"It takes {LINKAGE_IDEAS[name]}. {_CHARACTERS.get(name, '')}")
     yield Paragraph(
-        "After p and q merge, the value for any other cluster k follows from the old matrix (n counts items):"
+        "After p and q merge, the value for any other cluster k follows from the old matrix (n "
+        "counts items):"
     )
     yield Working((working.update_formula(trace.method),))
     yield Paragraph(f"On {_values(trace.method)}:")
@@ -253,7 +280,8 @@ def linkage(name: str) -> Blocks:
 def chaining() -> Blocks:
     method = _method("chaining")
     yield Paragraph(
-        "Single linkage joins an item to a cluster if it is near any one member. So a row of items is strung together one by one, however far apart its ends are."
+        "Single linkage joins an item to a cluster if it is near any one member. So a row of "
+        "items is strung together one by one, however far apart its ends are."
     )
     yield Paragraph(f"On {_values(method)}:")
     yield table(
@@ -266,10 +294,12 @@ def chaining() -> Blocks:
 def outliers() -> Blocks:
     trace = Trace(_method("outlier"))
     yield Paragraph(
-        "An item far from all the rest merges last, and takes a cluster to itself. Look for a lone leaf on a long branch, and cut lower or leave it out."
+        "An item far from all the rest merges last, and takes a cluster to itself. Look for a "
+        "lone leaf on a long branch, and cut lower or leave it out."
     )
     yield Paragraph(
-        f"On {_values(trace.method)}, two clusters are {_groups(trace, 2)}. It takes three to find the real groups: {_groups(trace, 3)}."
+        f"On {_values(trace.method)}, two clusters are {_groups(trace, 2)}. It takes three to "
+        f"find the real groups: {_groups(trace, 3)}."
     )
 
 
@@ -277,8 +307,10 @@ def ties() -> Blocks:
     trace = Trace(Method(read_typed("A=0 B=2 C=4 D=7"), Settings("complete")))
     names = Names(trace.labels, trace.forest)
     yield Paragraph(
-        "When two pairs are equally close, either may merge, and the choice can change the tree. We "
-        "take the pair whose first cluster stands earliest in the data, and then whose second does. "
+        "When two pairs are equally close, either may merge, and the choice can change the "
+        "tree. We "
+        "take the pair whose first cluster stands earliest in the data, and then whose second "
+        "does. "
         "The checker accepts any choice, and --tie makes the walkthrough follow yours."
     )
     yield Paragraph(f"By complete linkage, on {_values(trace.method)}:")
@@ -292,8 +324,10 @@ def ties() -> Blocks:
 def inversions() -> Blocks:
     trace = Trace(_method("inversion"))
     yield Paragraph(
-        "Heights usually rise. Under centroid and median linkage they can fall: a new centre can be "
-        "nearer to another cluster than either of its parts was. The branch then turns back, and no "
+        "Heights usually rise. Under centroid and median linkage they can fall: a new centre "
+        "can be "
+        "nearer to another cluster than either of its parts was. The branch then turns back, "
+        "and no "
         f"line can cut there. Take {_values(trace.method)}:"
     )
     yield dendrogram(trace)
@@ -303,7 +337,8 @@ def choosing() -> Blocks:
     trace = Trace(_method("two-groups"))
     yield Paragraph(
         "The tree does not say how many clusters there are, but three signs help. The elbow: the k "
-        "after which the within-cluster sum of squares, WCSS, stops falling steeply. The silhouette: "
+        "after which the within-cluster sum of squares, WCSS, stops falling steeply. The "
+        "silhouette: "
         "how much nearer items are to their own cluster than to the next, from −1 to 1. And a wide "
         f"gap between one merge's height and the next. On {_values(trace.method)}:"
     )
@@ -312,9 +347,11 @@ def choosing() -> Blocks:
 
 def cost() -> Blocks:
     yield Paragraph(
-        "n items have n(n − 1)/2 distances, so memory grows with n². Scanning them all at every step "
+        "n items have n(n − 1)/2 distances, so memory grows with n². Scanning them all at every "
+        "step "
         "takes time that grows with n³. A heap keeps the smallest on top, and takes n² log n. A "
-        "nearest-neighbour chain takes n², but fails for centroid and median linkage. The distances "
+        "nearest-neighbour chain takes n², but fails for centroid and median linkage. The "
+        "distances "
         "looked at, by average linkage on square numbers:"
     )
     rows = []
@@ -331,7 +368,8 @@ def linkage_matrix() -> Blocks:
     trace = Trace(_method("number-line"))
     names = Names(trace.labels, trace.forest)
     yield Paragraph(
-        "SciPy's linkage() returns a row for each merge: two clusters, the height, and the number of "
+        "SciPy's linkage() returns a row for each merge: two clusters, the height, and the "
+        "number of "
         "items in the new cluster. Items are numbered from 0. With n items, the first merge makes "
         f"cluster n, the next n + 1, and so on. By complete linkage, on {_values(trace.method)}:"
     )
@@ -349,8 +387,10 @@ def other_tools() -> Blocks:
         for scale in ("increase", "distance")
     ]
     yield Paragraph(
-        f"Ward's height is Δ here, and √(2Δ) there: on 1, 2, 5 and 10 the last is {last[0]} or {last[1]}. Each tool "
-        "breaks ties its own way. R's centroid and median need squared distances, and its ward.D on "
+        f"Ward's height is Δ here, and √(2Δ) there: on 1, 2, 5 and 10 the last is {last[0]} or "
+        f"{last[1]}. Each tool "
+        "breaks ties its own way. R's centroid and median need squared distances, and its "
+        "ward.D on "
         "plain distances is another method. These calls match ours:"
     )
     yield table(

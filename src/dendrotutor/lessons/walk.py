@@ -120,7 +120,8 @@ def data_section(exercise: Exercise, method: Method, whole: bool = False) -> Ite
         yield Paragraph(about)
     if method.first_is_given:
         yield Paragraph(
-            f"The {method.problem.kind} between {len(method.problem):,} items are given. They are the first matrix."
+            f"The {method.problem.kind} between {len(method.problem):,} items are given. They "
+            "are the first matrix."
         )
         return
     yield from data.data_table(method, whole=whole)
@@ -135,9 +136,8 @@ def _first_matrix(method: Method, names: Names, style: Style) -> Iterator[Block]
     nearest = "most similar" if method.similar else "closest"
     yield Paragraph(
         f"Each item starts as a cluster of its own. At each step the two {nearest} clusters merge, "
-        f"until one is left. Between two clusters, {linkage_title(method)} takes {linkage_idea(method)}."
-        + f" A height is {scale_title(method)}."
-        * bool(method.scale)
+        f"until one is left. Between two clusters, {linkage_title(method)} takes "
+        f"{linkage_idea(method)}." + f" A height is {scale_title(method)}." * bool(method.scale)
     )
     if method.scale and method.problem.is_matrix:
         yield Paragraph("This linkage assumes that the given distances are Euclidean.", "warning")
@@ -187,7 +187,8 @@ def _step(trace: Trace, names: Names, stage: Stage, remarks: list[str]) -> Itera
         after = sorted({*stage.live, stage.new} - {*stage.pair}, key=place.__getitem__)
         yield Paragraph(
             f"The {best(method)} {noun(method)} is {stage.digits.text(stage.height)}, so "
-            f"{stage.merging(names)} {in_words(left)} clusters remain: {names.some(after, 12 if left <= 12 else 5)}."
+            f"{stage.merging(names)} {in_words(left)} clusters remain: "
+            f"{names.some(after, 12 if left <= 12 else 5)}."
         )
     if stage.ties:
         yield Paragraph(tie_remark(trace, names, stage))
@@ -199,7 +200,10 @@ def _step(trace: Trace, names: Names, stage: Stage, remarks: list[str]) -> Itera
 def new_distances(stage: Stage, digits: Digits, names: Names, way: str | None) -> Iterator[Block]:
     ledger, new, others = stage.ledger, stage.new, stage.others()
     method, forest = ledger.method, ledger.forest
-    needs = f"The new cluster needs its {noun(method)} to {names(others[0]) if len(stage.live) == 3 else 'each of the others'}"
+    needs = (
+        f"The new cluster needs its {noun(method)} to "
+        f"{names(others[0]) if len(stage.live) == 3 else 'each of the others'}"
+    )
     needs += (
         f"; here are those to the {len(others)} shown above."
         if len(stage.live) > len(stage.near)
@@ -229,7 +233,8 @@ def new_distances(stage: Stage, digits: Digits, names: Names, way: str | None) -
         else:
             verb = {"single": "smallest", "complete": "largest"}.get(method.formulas.name, "mean")
             yield Paragraph(
-                f"{needs} {capital(linkage_title(method))} takes the {verb} of the members' {nouns(method)}, which are in the first matrix."
+                f"{needs} {capital(linkage_title(method))} takes the {verb} of the members' "
+                f"{nouns(method)}, which are in the first matrix."
             )
         rule = working.definition_formula(method, names, new, others[0])
         rule = rule if working.fit([rule]) and not method.linkage.inverts else None
@@ -276,7 +281,8 @@ def result(trace: Trace, names: Names, whole: bool = False) -> Iterator[Block]:
     yield Heading("Result")
     if first:
         yield Paragraph(
-            f"These are the last {steps - first} of {steps:,} merges. For all, add --summary --full.",
+            f"These are the last {steps - first} of {steps:,} merges. For all, add --summary "
+            "--full.",
             "note",
         )
     rows = []
@@ -301,9 +307,15 @@ def result(trace: Trace, names: Names, whole: bool = False) -> Iterator[Block]:
 
 def tree_figure(tree: Tree, names: Names, whole: bool = False) -> Iterator[Block]:
     yield dendrogram(tree, names, leaves=None if whole else MOST_LEAVES)
-    text = f"The further right two branches meet, the {'less alike' if tree.method.similar else 'further apart'} they were."
+    text = (
+        "The further right two branches meet, the "
+        f"{'less alike' if tree.method.similar else 'further apart'} they were."
+    )
     if tree.forest.items > MOST_LEAVES and not whole:
         text += " This is the top of the tree; -o tree.svg draws all of it."
     if tree.inversions:
-        text += " At an inversion a merge is lower than the one before, and its branch can turn back to the left."
+        text += (
+            " At an inversion a merge is lower than the one before, and its branch can turn "
+            "back to the left."
+        )
     yield Paragraph(text)

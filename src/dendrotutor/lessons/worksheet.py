@@ -24,7 +24,10 @@ def rounding_rule(decimals: int | None) -> str:
         if decimals is None
         else count(decimals, "decimal")
     )
-    return f"Give each number exactly, as a fraction or a root, or to at least {digits}. You may round at each step."
+    return (
+        f"Give each number exactly, as a fraction or a root, or to at least {digits}. You may "
+        "round at each step."
+    )
 
 
 def task_text(exercise: Exercise) -> str:
@@ -47,7 +50,10 @@ def task_text(exercise: Exercise) -> str:
             )
             text = f"Work out the distance from {a} to {b} under {linkages}, using {using}."
         else:
-            text = f"Work out the distance between {'the two items' if len(labels) == 2 else 'each pair of items'}, using {using}."
+            text = (
+                "Work out the distance between "
+                f"{'the two items' if len(labels) == 2 else 'each pair of items'}, using {using}."
+            )
     else:
         cut = (
             f"the {homework.clusters} clusters of a cut"
@@ -61,16 +67,25 @@ def task_text(exercise: Exercise) -> str:
             "distances": f"the {nouns(first)} in every matrix",
             "clusters": cut,
         }
-        text = f"Cluster these items by {linkages}, using {using}. Give {listing(wanted[kind] for kind in homework.ask)}. Where pairs tie, take any."
+        text = (
+            f"Cluster these items by {linkages}, using {using}. Give "
+            f"{listing(wanted[kind] for kind in homework.ask)}. Where pairs tie, take any."
+        )
     if first.settings.threshold is not None and any(method.metric.counts for method in methods):
-        text += f" First count a value of {first.settings.threshold:g} or more as 1, and any other as 0."
+        text += (
+            f" First count a value of {first.settings.threshold:g} or more as 1, and any other "
+            "as 0."
+        )
     for method in methods:
         is_set = (
             method.settings.ward_scale if method.linkage.name == "ward" else method.settings.metric
         )
         if method.scale:
             free = "Δ, √(2Δ) or 2Δ" if method.linkage.name == "ward" else "plain or squared"
-            text += f" Under {linkage_title(method)}, a height is {scale_title(method) if is_set else f'{free}, as you choose'}."
+            text += (
+                f" Under {linkage_title(method)}, a height is "
+                f"{scale_title(method) if is_set else f'{free}, as you choose'}."
+            )
     return text
 
 

@@ -26,7 +26,8 @@ _MATHS = {
     "√": r"\surd ", "≥": r"\geq ", "≤": r"\leq ", "≠": r"\neq ", "→": r"\rightarrow ",
     "↔": r"\leftrightarrow ", "‖": r"\| ", "✓": r"\checkmark ", "✗": r"\times ", "│": r"\mid ",
     "▲": r"\blacktriangle ", "■": r"\blacksquare ", "◆": r"\blacklozenge ", "○": r"\circ ",
-    "▼": r"\blacktriangledown ", "★": r"\bigstar ", "✚": "+", "●": r"\bullet ", "█": r"\blacksquare ",
+    "▼": r"\blacktriangledown ", "★": r"\bigstar ", "✚": "+", "●": r"\bullet ",
+    "█": r"\blacksquare ",
     **{raised: f"^{digit}" for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     **{lowered: f"_{digit}" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")},
 }  # fmt: skip
@@ -160,7 +161,8 @@ def _tikz(figure: Dendrogram | Plot) -> str:
         fill, close = (f",fill={colour(line.fill)}", "--cycle") if line.fill else ("", "")
         commands.append(f"\\path[{style}{fill}] {path}{close};")
     commands += (
-        f"\\node[anchor={_ANCHORS[label.anchor]},text={colour(label.colour)},scale={label.size / 11:.2f}]"
+        f"\\node[anchor={_ANCHORS[label.anchor]},text={colour(label.colour)},"
+        f"scale={label.size / 11:.2f}]"
         f" at ({label.at[0]:.1f},{label.at[1] + label.size * 0.35:.1f}) {{{_escape(label.text)}}};"
         for label in drawing.labels
     )

@@ -65,7 +65,7 @@ def _stack(layout: Layout, blocks: tuple[Block, ...]) -> list[Line]:
 def _figures(
     layout: Layout, figures: tuple[Dendrogram | Plot, ...], width: int, free: int, rows: int
 ) -> list[Line] | None:
-    """The tree, and above it the plot if there is room. The tree's size depends on the window alone."""
+    """The tree, and above it the plot if there is room. The tree keeps its place."""
     *plots, tree = figures
     wanted = (
         0

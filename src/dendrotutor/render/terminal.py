@@ -183,7 +183,7 @@ def _padded(content: Text, width: int, right: bool, hang: int, gap: bool) -> Tex
 
 
 def _folded(words: str, width: int) -> list[str]:
-    """Wrapped at spaces, then at commas, then anywhere. Only labels and prose are ever this long."""
+    """Wrapped at spaces, then at commas, then anywhere. Only labels and prose are so long."""
     pieces = [
         p
         for word in words.split(" ")
@@ -206,7 +206,7 @@ def _hangs(table: Table) -> list[int]:
 
 
 def _parts(table: Table, width: int) -> Iterator[tuple[Table, list[int]]]:
-    """The table with its columns' widths: text is wrapped to fit, and then it is cut into blocks."""
+    """The table and its columns' widths: with text wrapped to fit, and then cut into blocks."""
     widths, floors = [], []
     for c, (title, hang) in enumerate(zip(table.header, _hangs(table))):
         cells = [row[c] for row in table.rows]

@@ -1,4 +1,4 @@
-"""Space or a clicker moves on, ? lists the keys, and q leaves. With -o talk.html it writes slides."""
+"""Space or a clicker moves on, ? lists the keys, and q leaves. -o talk.html writes slides."""
 
 import sys
 from dataclasses import replace
@@ -57,7 +57,8 @@ def run(
     elif output.path or not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UserError(
             "present needs a terminal to draw on and to take keys from.",
-            f"To print the lesson, use: {command('walk', exercise, talk.method)}. For slides, add -o talk.html.",
+            f"To print the lesson, use: {command('walk', exercise, talk.method)}. For slides, "
+            "add -o talk.html.",
         )
     else:
         Projector(talk, make_console(theme=theme)).run(start)
