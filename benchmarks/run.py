@@ -3,6 +3,7 @@
 python benchmarks/run.py [start-up] [engine] [shapes] [classroom] [growth]
 """
 
+import compileall
 import io
 import os
 import subprocess
@@ -254,6 +255,7 @@ if __name__ == "__main__":
         "classroom": classroom,
         "growth": growth,
     }
+    compileall.compile_dir(Path(dendrotutor.__file__).parent, quiet=1)  # as installing does
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for part in sys.argv[1:] or parts:

@@ -150,7 +150,7 @@ class Matrix:
             values[at, found] = inf
             nearest[block] = np.where(values.min(axis=1) > least[block] * (1 + 4 * TIE), found, own)
 
-        in_blocks(sweep, len(kept), len(places))
+        in_blocks(sweep, len(kept), len(places) // 4)  # large blocks: each makes many calls
         for a, b in zip(places[p].tolist(), places[q].tolist()):
             self.forest.merge(self.forest.at[a], self.forest.at[b])
         self._reset()
