@@ -4,6 +4,7 @@ python benchmarks/run.py [start-up] [engine] [shapes] [classroom] [growth]
 """
 
 import compileall
+import gc
 import io
 import os
 import subprocess
@@ -51,19 +52,21 @@ def best(*works, rounds=5):
     return list(map(min, times))
 
 
-def python(*arguments):
+def python(*arguments, may_refuse=False):
     def run():
         done = subprocess.run(
             [sys.executable, *map(str, arguments)], input=b"", capture_output=True
         )
-        assert done.returncode in (0, 1) and b"Traceback" not in done.stderr, done.stderr
+        assert done.returncode in (0, 1, 2 * may_refuse) and b"Traceback" not in done.stderr, (
+            done.stderr
+        )
         return done.stdout
 
     return run
 
 
-def command(*arguments):
-    return python("-m", "dendrotutor", *arguments)
+def command(*arguments, **options):
+    return python("-m", "dendrotutor", *arguments, **options)
 
 
 def row(work, ours, beside, theirs, must, aim=None, unit="s"):
@@ -196,6 +199,7 @@ def classroom():
     row("1,000 submissions marked", graded, "one check", one, 15, 8)
     row("300 students assigned", assigned, "one check", one, 25)
     exercise = load(saved(RANDOM.integers(0, 30, size=(10, 2))))
+    gc.freeze()  # or a key press would pay for a sweep through SciPy's and scikit-learn's objects
     for size in (80, 24), (160, 48):
         talk = Talk(exercise, exercise.method())
         projector = Projector(
@@ -242,7 +246,7 @@ def growth():
         verb, *options = line.split()
         cells = []
         for name in files:
-            start, output = perf_counter(), command(verb, name, *options)()
+            start, output = perf_counter(), command(verb, name, *options, may_refuse=True)()
             cells.append(f"{perf_counter() - start:8.2f}" if output else f"{'–':>8}")
         print(f"{line:34}{''.join(cells)}", flush=True)
 
