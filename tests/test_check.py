@@ -264,3 +264,41 @@ def test_any_answer_ends_in_a_marking_or_a_user_error(text, ask):
         marking = check("number-line", text, "ward", ask=ask, reveal=True)
         assert 0 <= marking.score <= 1
         assert json.dumps(marking.to_dict())
+
+
+def whole_answer(trace, half):
+    """Every merge and every matrix, with the given half of each."""
+    lines = [f"linkage: {trace.method.linkage.name}"]
+    for step in range(len(trace.merges)):
+        snapshot, merge = trace.snapshot(step), trace.merges[step]
+        names = ["{" + ",".join(labels) + "}" for labels in snapshot.clusters]
+        lines.append("   ".join(names))
+        for at, (name, row) in enumerate(zip(names, snapshot.matrix)):
+            cells = {"full": row, "lower": row[: at + 1], "upper": row[at:]}[half]
+            lines.append("  ".join([name, *(f"{value:.4f}" for value in cells)]))
+        a, b = (",".join(trace.members(c)) for c in (merge.first, merge.second))
+        lines.append(f"({a}) + ({b}) = {merge.height:.4f}")
+    return "\n".join(lines) + "\n"
+
+
+@pytest.mark.parametrize("half", ["full", "lower", "upper"])
+def test_whole_matrices_for_every_kind_of_problem(half):
+    ask = "merges,heights,distances"
+    parts = [
+        whole_answer(cluster("number-line", name), half)
+        for name in ("single", "complete", "average", "ward")
+    ]
+    assert check("number-line", "".join(parts), ask=ask).correct
+    for name in "islr-four", "tan-five-similarity", "hamming-four-strings", "italian-cities":
+        trace = cluster(name, "average")
+        assert check(name, whole_answer(trace, half), "average", ask=ask).correct
+        assert check(name, trace.to_scipy(), "average").correct
+        agree = cluster(name, "complete").heights == trace.heights
+        assert check(name, whole_answer(trace, half), "complete", ask=ask).correct == agree
+
+
+def test_an_exercise_can_set_its_own_weights(saved):
+    weighted = saved(
+        'data = "1 2 5 10"\nlinkage = "average"\n[homework.weights]\nheights = 3', "w.toml"
+    )
+    assert check(weighted, RIGHT.replace("22/3", "8")).score == 0.75

@@ -223,3 +223,29 @@ def test_a_teachers_work_survives_marking_again(cli, saved):
         phrase in page
         for phrase in ("C12 + x3 = 4", "1 of 2", "single linkage", "Rounding", "0.1.0")
     )
+
+
+def test_a_moodle_worksheet_meets_an_assignment_set_from_a_plain_roster(cli, saved):
+    cli(
+        "assign",
+        saved("id,name\n11,Ann Lee\n12,Bo Chen\n13,Cy Dee\n14,Cy Dee", "r.csv"),
+        "--seed",
+        1,
+        "-o",
+        "hw",
+    )
+    # Moodle's numbers happen to be other students' ids.
+    saved(answer("hw/problems/11.toml"), "in/Ann Lee_12_assignsubmission_file_a.txt")
+    saved(answer("hw/problems/13.toml"), "in/Cy Dee_99_assignsubmission_file_a.txt")
+    cli("grade", "hw", "in", "-o", "plain")
+    assert [r["status"] for r in rows("plain/grades.csv")] == [
+        "marked",
+        "missing",
+        "review",
+        "review",
+        "review",
+    ]
+    sheet = "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Zuletzt geändert (Bewertung)\n"
+    sheet += 'Teilnehmer/in12,Ann Lee,,,"20,00",-\nTeilnehmer/in11,Bo Chen,,,"20,00",-'
+    assert cli("grade", "hw", "in", "--roster", saved(sheet, "m.csv"), "-o", "marks").status == 0
+    assert [r["Bewertung"] for r in rows("marks/gradebook.csv")] == ["20", ""]

@@ -122,6 +122,19 @@ Reveal = Annotated[bool, option("--reveal", help="Show the right working at each
 Points = Annotated[
     float | None, option("--points", help="The full score.", metavar="N", callback=_positive)
 ]
+Ask = Annotated[
+    list[str] | None,
+    option(
+        "--ask",
+        help="What an answer must give, with commas between:",
+        choices=ASKS,
+        metavar="LIST",
+    ),
+]
+Clusters = Annotated[
+    int | None,
+    option("--clusters", "-k", help="Ask for the cut into this many clusters.", metavar="K"),
+]
 Encoding = Annotated[
     str | None,
     option(
@@ -231,19 +244,8 @@ class Source:
 
 @dataclass(frozen=True)
 class Asking:
-    ask: Annotated[
-        list[str] | None,
-        option(
-            "--ask",
-            help="What an answer must give, with commas between:",
-            choices=ASKS,
-            metavar="LIST",
-        ),
-    ] = None
-    clusters: Annotated[
-        int | None,
-        option("--clusters", "-k", help="Ask for the cut into this many clusters.", metavar="K"),
-    ] = None
+    ask: Ask = None
+    clusters: Clusters = None
     height: Annotated[
         float | None, option("--height", help="Ask for the cut at this height.", metavar="H")
     ] = None
@@ -272,19 +274,8 @@ class Making:
             metavar="LIST",
         ),
     ] = None
-    ask: Annotated[
-        list[str] | None,
-        option(
-            "--ask",
-            help="What an answer must give, with commas between:",
-            choices=ASKS,
-            metavar="LIST",
-        ),
-    ] = None
-    clusters: Annotated[
-        int | None,
-        option("--clusters", "-k", help="Ask for the cut into this many clusters.", metavar="K"),
-    ] = None
+    ask: Ask = None
+    clusters: Clusters = None
 
     def options(self, how: How) -> dict[str, Any]:
         lists = {"features": listed(self.features) or None, "ask": listed(self.ask) or None}

@@ -124,10 +124,7 @@ def _layout(grid: Grid) -> tuple[Row, str, int, list[int]]:
         numbered = re.fullmatch(r"[^\W\d][^\d]{2,}\d+", below[0]) and not re.search(
             r"\d", header[0]
         )
-        if numbered and (
-            header[0] == "Identifier"
-            or (_grade_column(header) and len(header.cells) > 3 and ids != 0)
-        ):
+        if numbered and (header[0] == "Identifier" or _in_brackets(header)):
             return header, "moodle", 0, [1 if name is None else name]
         halves = [
             column(header, r"(?:first|given)[ _]?name|forename"),
@@ -152,16 +149,15 @@ def _layout(grid: Grid) -> tuple[Row, str, int, list[int]]:
     )
 
 
-def _grade_column(header: Row) -> int | None:
-    """Moodle's "Grade", in any language: the word that "Last modified (grade)" has in brackets."""
+def _in_brackets(header: Row) -> list[int]:
+    """Moodle's "Grade", in any language, is a word that "Last modified (grade)" has in brackets."""
     folded = [cell.casefold() for cell in header.cells]
-    bracketed = [
-        at
-        for at, cell in enumerate(folded)
-        if cell and any(f"({cell})" in other for other in folded)
-    ]
+    return [at for at, cell in enumerate(folded) if any(f"({cell})" in other for other in folded)]
+
+
+def _grade_column(header: Row) -> int | None:
     exact = column(header, "grade")
-    return exact if exact is not None else bracketed[-1] if bracketed else None
+    return exact if exact is not None else next(iter(_in_brackets(header)), None)
 
 
 def gradebook(

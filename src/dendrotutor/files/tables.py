@@ -6,8 +6,9 @@ from ..core.errors import UserError, choose
 from ..core.problem import Problem
 from .cells import marks_in
 from .grid import Grid, split
+from .layout import find_table
 from .matrices import read_matrix, unless_matrix
-from .points import find_table, read_points
+from .points import read_points
 from .reading import Reading
 from .typed import looks_typed, read_typed
 

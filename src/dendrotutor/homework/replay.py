@@ -252,7 +252,7 @@ class Replay:
             return is_right(written, self.stepwise[pair]) or tied(exact, written.value)
         if is_right(written, self.exact[pair]):
             return True
-        if threshold := self.exercise.homework.optional_threshold:
+        if (threshold := self.exercise.homework.optional_threshold) is not None:
             other = self.method.but(threshold=threshold)
             if self.method.metric.counts and is_right(written, Ledger(other, self.forest)[pair]):
                 return True
@@ -370,12 +370,12 @@ class Replay:
 def _void(checks: list[Check]) -> bool:
     """Nothing is carried from values of which more than two, and most, are wrong for no reason."""
     wrong = [check for check in checks if check.verdict == "wrong"]
-    # A metric is used throughout. One that fits only some of the values fits them by chance.
+    # One update can go wrong alone. A metric or a scale that fits few values fits them by chance.
     chance = {ARITHMETIC} | {
         cause
         for check in wrong
         for cause in check.causes
-        if cause.name.startswith("metric")
+        if not cause.name.startswith(("linkage", "stale"))
         and 2 * sum(cause in c.causes for c in wrong) <= len(wrong)
     }
     unexplained = sum(chance.issuperset(check.causes) or check.invented for check in wrong)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..core.between import between, form
 from ..core.ledger import Ledger
-from ..core.linkages import INCREASE, mean
+from ..core.linkages import INCREASE
 from ..core.method import Method
 from ..core.terms import Term, total
 from ..core.trace import Choice
@@ -84,8 +84,8 @@ def by_linkage(
             ledger, clusters, called, digits, derive=method.linkage.name == "ward"
         )
         term = working.definition_term(ledger, *pair)
-    elif method.scale:
-        if method.problem.is_matrix:
+    elif not method.formulas.over_members:
+        if method.scale and method.problem.is_matrix:
             yield Paragraph(
                 "A matrix gives no centres, so the update formula is used. It assumes that the "
                 "distances are Euclidean."
@@ -97,9 +97,7 @@ def by_linkage(
         yield Paragraph(f"Over the table of {nouns(method)}:")
         term = Term(value)
     else:
-        # Where each cluster has at most two members, weighted linkage is the plain mean.
-        rule = method.formulas.over_members or mean
-        term = rule([Term(ledger[members]) for members in ledger.member_pairs(*pair)])
+        term = working.definition_term(ledger, *pair)
     if method.linkage.name == "ward":
         assert method.scale
         short = working.definition_term(Ledger(method.but(ward_scale=INCREASE.name), forest), *pair)

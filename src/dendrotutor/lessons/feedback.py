@@ -2,21 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from decimal import ROUND_DOWN
 from typing import Any
 
 from ..core.errors import count, listing
-from ..core.forest import Pair
-from ..core.ledger import Ledger
 from ..core.method import Method
-from ..document.blocks import Beside, Block, Cell, Heading, Paragraph, Verbatim, Working, table
-from ..homework.answer import CutLine, MergeLine, Part
+from ..document.blocks import Block, Cell, Heading, Paragraph, Verbatim, table
+from ..homework.answer import CutLine, MergeLine
 from ..homework.exercise import Exercise
 from ..homework.verdicts import Check, MarkedPart, Marking, Step
 from . import working
 from .causes import Fault, explain, marks_text
-from .data import diagonal_of, matrix_table
 from .names import (
     Names,
     capital,
@@ -27,8 +23,9 @@ from .names import (
     name_of,
     scale_title,
 )
-from .numbers import Digits, as_written
+from .numbers import Digits
 from .quotes import quoted
+from .reveal import revealed
 from .stage import WHOLE
 
 _COLUMNS = {"merges": "Merge", "heights": "Height", "distances": "Distances", "clusters": "Cut"}
@@ -208,7 +205,7 @@ def _mistakes(part: MarkedPart, reveal: bool) -> Iterator[Block]:
             yield quoted([check.entry.source.quote(check.written.text if check.written else "")])
         yield Paragraph(text + _elsewhere(part, checks) + _charge(check))
         if reveal:
-            yield from _revealed(part, checks)
+            yield from revealed(part, checks)
     if rest := groups[_MOST_EXPLAINED:]:
         yield Paragraph(
             "There is more to mend at step "
@@ -241,80 +238,6 @@ def _charge(check: Check) -> str:
             "once, here."
         )
     return " This was not asked for, so it costs nothing by itself."
-
-
-def _revealed(part: MarkedPart, checks: list[Check]) -> Iterator[Block]:
-    method, check = part.method, checks[0]
-    names, ledger = Names(method.problem.labels, part.forest), Ledger(method, part.forest)
-    digits = Digits(method.settings.decimals)
-    if check.right_clusters:
-        yield Paragraph(
-            "The clusters are "
-            f"{listing(name_of(names.labels, members) for members in check.right_clusters)}.",
-            "right",
-        )
-    if not check.pair or check.expected is None:
-        if check.verdict == "missing" and check.kind != "clusters":
-            yield Paragraph("The walk command shows every step of the solution.")
-        return
-    if part.forest.items > WHOLE:
-        yield Paragraph(
-            f"{working.left_side(method, names, check.closest or check.pair)} is "
-            f"{digits.both(check.expected)}.",
-            "right",
-        )
-        return
-    pairs = (
-        [check.closest, check.pair]
-        if check.closest
-        else [c.pair for c in checks[:6] if c.pair and c.step == check.step]
-    )
-    digits = digits.apart(ledger[pair] for pair in pairs)
-    yield Paragraph(f"The right working{', with the closest pair first' * bool(check.closest)}:")
-    yield Working(tuple(working.clearest(ledger, names, digits, pair) for pair in pairs))
-    yield from _matrices(part, check, names, ledger, digits)
-
-
-def _matrices(
-    part: MarkedPart, check: Check, names: Names, ledger: Ledger, digits: Digits
-) -> Iterator[Block]:
-    """The student's matrix at the mistake, and the right one for the same clusters."""
-    made = [
-        step
-        for step in part.steps
-        if step.number < check.step + (check.kind == "distances") and step.live
-    ]
-    live = made[-1].live if made else list(range(part.forest.items))
-    written = {
-        frozenset(c.pair): c for c in part.checks if c.pair and c.written and c.step <= check.step
-    }
-    if not check.pair or not set(check.pair) <= set(live):
-        return
-
-    def theirs(pair: Pair) -> str:
-        found = written.get(frozenset(pair))
-        return found.written.text if found and found.written else "·"
-
-    diagonal = diagonal_of(part.method)
-    wrong = {c.pair: ("wrong",) for c in written.values() if c.pair and c.verdict == "wrong"}
-    right = matrix_table(
-        live,
-        names,
-        lambda pair: digits.text(ledger[pair]),
-        {check.closest: ("closest",)} if check.closest else {},
-        {"closest": "the pair to merge"},
-        diagonal,
-    )
-    if any(c.kind == "distances" for c in written.values()):
-        yours = matrix_table(live, names, theirs, wrong, {"wrong": "wrong"}, diagonal)
-        yield Beside(
-            (
-                replace(yours, header=("Yours", *yours.header[1:])),
-                replace(right, header=("Right", *right.header[1:])),
-            )
-        )
-    else:
-        yield right
 
 
 def step_message(part: MarkedPart, step: Step, reveal: bool = False) -> str:
@@ -377,59 +300,3 @@ def marking_json(marking: Marking, reveal: bool = False) -> dict[str, Any]:
         "parts": parts,
         "steps": steps,
     }
-
-
-def as_read(exercise: Exercise, parts: Sequence[Part]) -> list[dict[str, Any]]:
-    """Each line of an answer as it was understood, with no verdict."""
-    labels, lines = exercise.problem.labels, []
-    for part in parts:
-        step = 0
-        if part.source:
-            named = [
-                f"{kind} {name}"
-                for kind, name in (("linkage", part.linkage), ("metric", part.metric))
-                if name
-            ]
-            lines.append(
-                {"line": part.source.number, "step": None, "read": f"a part for {listing(named)}"}
-            )
-        for entry in part.entries:
-            step += isinstance(entry, MergeLine)
-            if isinstance(entry, CutLine):
-                read = (
-                    "the clusters "
-                    f"{listing(name_of(labels, members) for members in entry.clusters)}"
-                )
-            else:
-                a, b = (name_of(labels, side) for side in entry.pair)
-                value = entry.value and (
-                    as_written(entry.value.value)
-                    if entry.value.decimals is not None
-                    else Digits(4).both(entry.value.value)
-                )
-                read = (
-                    f"{a} and {b} merge{f' at {value}' if value else ''}"
-                    if isinstance(entry, MergeLine)
-                    else f"from {a} to {b} is {value}"
-                )
-            lines.append(
-                {
-                    "line": entry.source.number,
-                    "step": None if isinstance(entry, CutLine) else step,
-                    "read": read,
-                }
-            )
-    return lines
-
-
-def dry_run(exercise: Exercise, parts: Sequence[Part]) -> Iterator[Block]:
-    yield Heading(f"{exercise.title} · how your answer was read", title=True)
-    if rows := [
-        [str(line["line"]), "" if line["step"] is None else str(line["step"]), line["read"]]
-        for line in as_read(exercise, parts)
-    ]:
-        yield table(["Line", "Step", "Read as"], rows, "rrl")
-    yield Paragraph(
-        f"{'Every line can be read' if rows else 'The answer holds no working yet'}. Nothing was "
-        "marked."
-    )

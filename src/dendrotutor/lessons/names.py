@@ -27,7 +27,7 @@ class Names:
 
     def __call__(self, cluster: int) -> str:
         forest, size = self.forest, self.forest.size[cluster]
-        longest = self.longest or (200 if forest.items <= 12 else 20)
+        longest = self.longest or (200 if forest.items <= 12 else 14)
         first = forest.place[cluster]
         if size <= max(longest // 2, 2):
             name = self._in_full(sorted(forest.leaves(cluster)))

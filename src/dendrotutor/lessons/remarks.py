@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..core.errors import UserError, listing
-from ..core.exact import from_float
+from ..core.exact import from_float, tied
 from ..core.ledger import EXACT_ITEMS
 from ..core.method import Method
 from ..core.ties import effect, finish
@@ -54,11 +54,13 @@ def tie_effect(trace: Trace, names: Names, stage: Stage, how: bool = True) -> st
             f"same heights.{option}"
         )
     heights = [height for _, height in others[pair][stage.number - 1 :]]
-    texts = ", ".join(map(stage.digits.text, heights[:8])) + ", …" * (len(heights) > 8)
-    return (
-        f"The choice changes the tree: with {names.merge(pair)} first, the heights from here are "
-        f"{texts}.{option}"
-    )
+    change = f"the heights from here are {', '.join(map(stage.digits.text, heights))}"
+    if len(heights) > 8:
+        both = zip(sorted(h for _, h in ours), sorted(h for _, h in others[pair]))
+        old, new = next((a, b) for a, b in both if not tied(a, b))
+        digits = stage.digits.apart([old, new])
+        change = f"a later height is {digits.text(new)} in place of {digits.text(old)}"
+    return f"The choice changes the tree: with {names.merge(pair)} first, {change}.{option}"
 
 
 def inversion(trace: Trace, step: int) -> str:

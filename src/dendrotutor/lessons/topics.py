@@ -1,13 +1,11 @@
 """A screen on each topic of the lectures. Every example is computed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from ..core.between import LECTURE_P
 from ..core.divisive import Division
-from ..core.errors import choose, listing
-from ..core.ledger import Ledger
+from ..core.errors import choose
 from ..core.linkages import LINKAGES
 from ..core.method import Method, Settings
 from ..core.metrics import METRICS
@@ -15,21 +13,13 @@ from ..core.quality import Quality
 from ..core.searches import SEARCHES
 from ..core.ties import finish
 from ..core.trace import Trace
-from ..core.tree import Tree
-from ..document.blocks import Block, Heading, Paragraph, Verbatim, Working, table
-from ..files.exercises import read_bundled
+from ..document.blocks import Heading, Paragraph, Verbatim, table
 from ..files.typed import read_typed
-from . import data, working
 from .cut import choices_table
-from .distance import measure
+from .examples import DIGITS, Blocks, example, groups_of, merges_of, values_of
 from .figures import dendrogram
-from .ideas import LINKAGE_IDEAS, METRIC_IDEAS
-from .names import Names, capital, name_of
-from .numbers import Digits
-from .walk import height_texts
-
-Blocks = Iterator[Block]
-_DIGITS = Digits()
+from .measures import linkage, linkages, metric, metrics, scaling
+from .names import Names, capital
 
 
 @dataclass(frozen=True)
@@ -39,38 +29,8 @@ class Topic:
     command: str
 
 
-def _method(name: str, settings: Settings | None = None) -> Method:
-    return read_bundled(name).with_settings(settings or Settings()).method()
-
-
-def _values(method: Method) -> str:
-    problem = method.problem
-    return ", ".join(
-        f"{label} = {_DIGITS.point(problem.row(i))}" for i, label in enumerate(problem.labels)
-    )
-
-
-def _groups(tree: Tree, clusters: int) -> str:
-    return listing(
-        name_of(tree.labels, tree.forest.members(c))
-        for c in tree.after(tree.steps_to(clusters)).live
-    )
-
-
-def _merges(tree: Tree, backwards: bool = False) -> Block:
-    names = Names(tree.labels, tree.forest)
-    rows = list(zip(map(names.both, tree.forest.merges), height_texts(tree)))[
-        :: -1 if backwards else 1
-    ]
-    return table(
-        ["Step", "Split into" if backwards else "Merge", "Height"],
-        [[str(at), *row] for at, row in enumerate(rows, 1)],
-        "rlr",
-    )
-
-
 def clustering() -> Blocks:
-    method = _method("two-groups")
+    method = example("two-groups")
     yield Paragraph(
         "Clustering shares items out into groups, so that each item is in exactly one, and is more "
         "like its own group than the others. Classification and regression learn from examples "
@@ -78,8 +38,8 @@ def clustering() -> Blocks:
         "only the distances between the items."
     )
     yield Paragraph(
-        f"Take {_values(method)}. Nobody has labelled them, but two groups stand out: "
-        f"{_groups(Trace(method), 2)}."
+        f"Take {values_of(method)}. Nobody has labelled them, but two groups stand out: "
+        f"{groups_of(Trace(method), 2)}."
     )
 
 
@@ -98,15 +58,15 @@ def families() -> Blocks:
         "Others work on grids or graphs, or let an item belong partly to several groups. This "
         "tutor teaches the first family."
     )
-    trace = Trace(_method("number-line"))
+    trace = Trace(example("number-line"))
     yield Paragraph(
-        f"One tree holds every answer. For {_values(trace.method)}, three groups are "
-        f"{_groups(trace, 3)}, and two are {_groups(trace, 2)}."
+        f"One tree holds every answer. For {values_of(trace.method)}, three groups are "
+        f"{groups_of(trace, 3)}, and two are {groups_of(trace, 2)}."
     )
 
 
 def agglomerative() -> Blocks:
-    trace = Trace(_method("number-line"))
+    trace = Trace(example("number-line"))
     yield Paragraph(
         "Bottom up: every item starts alone, and the two closest clusters merge, again and again. "
         "The linkage says what closest means. You need not know the number of clusters in advance, "
@@ -114,12 +74,12 @@ def agglomerative() -> Blocks:
         "one "
         "stays. It also needs every distance, which is costly for many items."
     )
-    yield Paragraph(f"By complete linkage, on {_values(trace.method)}:")
-    yield _merges(trace)
+    yield Paragraph(f"By complete linkage, on {values_of(trace.method)}:")
+    yield merges_of(trace)
 
 
 def divisive() -> Blocks:
-    tree = Division(_method("number-line"))
+    tree = Division(example("number-line"))
     yield Paragraph(
         "Top down: all the items start together, and one cluster splits at each step. It sees the "
         "large groups first, which helps if you want only a few. But there are too many ways to "
@@ -127,179 +87,45 @@ def divisive() -> Blocks:
         "to try them all, so DIANA grows a splinter group from the most remote item. A split is "
         "never undone."
     )
-    yield Paragraph(f"On {_values(tree.method)}, with each cluster's diameter as the height:")
-    yield _merges(tree, backwards=True)
+    yield Paragraph(f"On {values_of(tree.method)}, with each cluster's diameter as the height:")
+    yield merges_of(tree, backwards=True)
 
 
 def dendrograms() -> Blocks:
-    trace = Trace(_method("number-line"))
+    trace = Trace(example("number-line"))
     yield Paragraph(
         "Each leaf is an item, and each fork a merge, drawn at its height. Only heights have a "
         "meaning: "
         "any two branches could swap places. A line across the tree cuts it into clusters, one for "
-        f"each branch that it crosses. At 6, these are {_groups(trace, len(trace.cut(height=6)))}."
+        "each branch that it crosses. At 6, these are "
+        f"{groups_of(trace, len(trace.cut(height=6)))}."
     )
     yield dendrogram(trace, cut=6)
 
 
-def metrics() -> Blocks:
-    method = _method("two-groups")
-    yield Paragraph(
-        "A metric is a distance with four properties. It is never negative. It is 0 only between "
-        "equal items. It is the same in both directions. And a detour is never shorter, which is "
-        "the triangle inequality: d(a, c) ≤ d(a, b) + d(b, c)."
-    )
-    yield Paragraph(f"With {_values(method)}, from x1 to x4:")
-    ways = [method.but(metric=name) for name in ("euclidean", "manhattan", "sqeuclidean")]
-    rows = [
-        [
-            capital(m.metric.title),
-            _DIGITS.text(m.distance(0, 3)),
-            _DIGITS.text(m.distance(0, 1) + m.distance(1, 3)),
-        ]
-        for m in ways
-    ]
-    yield table(["Distance", "Direct", "By way of x2"], rows)
-    line = _method("number-line", Settings(metric="sqeuclidean"))
-    yield Paragraph(
-        "Squared distance can break the rule: from 1 to 5 it is "
-        f"{_DIGITS.text(line.distance(0, 2))}, but by way of 2 only "
-        f"{_DIGITS.text(line.distance(0, 1) + line.distance(1, 2))}. So can cosine distance. "
-        "Neither is a metric, though both serve for clustering."
-    )
-
-
-_METRIC_USES = {
-    "euclidean": "It is the usual choice for measurements, and the one that Ward's linkage needs.",
-    "sqeuclidean": "It orders pairs as Euclidean distance does, but makes large gaps count "
-    "for more.",
-    "manhattan": "One large gap sways it less than it does Euclidean distance.",
-    "chebyshev": "It is where Minkowski distance ends up as p grows.",
-    "minkowski": "At p = 1 it is Manhattan distance, and at p = 2 Euclidean.",
-    "cosine": "It ignores length, so it suits word counts, where a long text should match a "
-    "short one.",
-    "correlation": "It ignores level and size, and compares only the pattern of ups and downs.",
-    "hamming": "It suits strings and yes-or-no values. We count, as the lecture does; SciPy "
-    "gives a "
-    "share.",
-    "jaccard": "It suits sets, where two items are not alike for lacking the same things.",
-}
-
-
-def metric(name: str) -> Blocks:
-    examples = {
-        "hamming": "a=GATTACA b=GACTATA",
-        "jaccard": "a(1,1,0,1) b(1,0,0,1)",
-        "correlation": "a(1,2,6) b(2,5,5)",
-    }
-    method = Method(
-        read_typed(examples.get(name, "x(3,4) y(7,1)")), Settings(metric=name, p=LECTURE_P)
-    )
-    yield Paragraph(
-        f"{capital(METRICS[name].title)} distance is {METRIC_IDEAS[name]}. "
-        f"{_METRIC_USES.get(name, '')}"
-    )
-    if not method.metric.counts:
-        yield Paragraph(f"For {_values(method)}{', with p = 3' * (name == 'minkowski')}:")
-    yield from measure(method, (0, 1), _DIGITS, idea=False)
-
-
-def scaling() -> Blocks:
-    method = _method("scaling")
-    yield Paragraph(
-        "A column with large numbers drowns out the others. Min-max scaling maps each column to "
-        "0 to 1, by (value − minimum) / range. A z-score is (value − mean) / deviation."
-    )
-    yield from data.data_table(method)
-    yield table(
-        ["Scaling", "Two clusters"],
-        [
-            [name, _groups(Trace(method.but(scale=name)), 2)]
-            for name in ("none", "minmax", "zscore")
-        ],
-        "l",
-    )
-
-
-def linkages() -> Blocks:
-    yield Paragraph(
-        "A metric measures between two items. A linkage measures between two clusters. On 1, 2, "
-        "5 and 10:"
-    )
-    rows = [
-        [
-            name,
-            *(
-                text.rpartition(" ")[2]
-                for text in height_texts(Trace(_method("number-line", Settings(name))))
-            ),
-        ]
-        for name in LINKAGES
-    ]
-    yield table(["Linkage", "Step 1", "Step 2", "Step 3"], rows)
-    yield Paragraph("Each has a page of its own, such as: dendrotutor explain ward")
-
-
-_CHARACTERS = {
-    "single": "It can follow long or odd shapes. But it chains: a few stray points can bridge two "
-    "groups.",
-    "complete": "It gives compact clusters of like width. But it can break up a large group, "
-    "and one "
-    "outlier sways it.",
-    "average": "It lies between single and complete linkage, and no one pair decides it. It "
-    "takes more "
-    "arithmetic. It is also called UPGMA.",
-    "weighted": "It is quick by hand, but a lone item counts as much as a large cluster. It "
-    "is WPGMA, "
-    "and is often taught as UPGMA by mistake.",
-    "centroid": "It is easy to picture. But it needs Euclidean distance, and its tree can have "
-    "inversions.",
-    "median": "A small cluster is not swamped by a large one. But it needs Euclidean distance, and "
-    "can have inversions.",
-    "ward": "It gives round groups of like size. But it needs Euclidean distance, and "
-    "outliers sway "
-    "it.",
-}
-
-
-def linkage(name: str) -> Blocks:
-    trace = Trace(_method("number-line", Settings(name)))
-    yield Paragraph(f"It takes {LINKAGE_IDEAS[name]}. {_CHARACTERS.get(name, '')}")
-    yield Paragraph(
-        "After p and q merge, the value for any other cluster k follows from the old matrix (n "
-        "counts items):"
-    )
-    yield Working((working.update_formula(trace.method),))
-    yield Paragraph(f"On {_values(trace.method)}:")
-    ledger, names = Ledger(trace.method, trace.forest), Names(trace.labels, trace.forest)
-    yield Working(
-        tuple(working.clearest(ledger, names, _DIGITS, pair) for pair in trace.forest.merges)
-    )
-
-
 def chaining() -> Blocks:
-    method = _method("chaining")
+    method = example("chaining")
     yield Paragraph(
         "Single linkage joins an item to a cluster if it is near any one member. So a row of "
         "items is strung together one by one, however far apart its ends are."
     )
-    yield Paragraph(f"On {_values(method)}:")
+    yield Paragraph(f"On {values_of(method)}:")
     yield table(
         ["Linkage", "Three clusters"],
-        [[name, _groups(Trace(method.but(linkage=name)), 3)] for name in ("single", "complete")],
+        [[name, groups_of(Trace(method.but(linkage=name)), 3)] for name in ("single", "complete")],
         "l",
     )
 
 
 def outliers() -> Blocks:
-    trace = Trace(_method("outlier"))
+    trace = Trace(example("outlier"))
     yield Paragraph(
         "An item far from all the rest merges last, and takes a cluster to itself. Look for a "
         "lone leaf on a long branch, and cut lower or leave it out."
     )
     yield Paragraph(
-        f"On {_values(trace.method)}, two clusters are {_groups(trace, 2)}. It takes three to "
-        f"find the real groups: {_groups(trace, 3)}."
+        f"On {values_of(trace.method)}, two clusters are {groups_of(trace, 2)}. It takes three to "
+        f"find the real groups: {groups_of(trace, 3)}."
     )
 
 
@@ -313,34 +139,34 @@ def ties() -> Blocks:
         "does. "
         "The checker accepts any choice, and --tie makes the walkthrough follow yours."
     )
-    yield Paragraph(f"By complete linkage, on {_values(trace.method)}:")
+    yield Paragraph(f"By complete linkage, on {values_of(trace.method)}:")
     rows = [
-        [names.merge(pair), ", ".join(_DIGITS.text(h) for _, h in finish(trace.method, [pair]))]
+        [names.merge(pair), ", ".join(DIGITS.text(h) for _, h in finish(trace.method, [pair]))]
         for pair in (trace.forest.merges[0], *trace.ties[0])
     ]
     yield table(["First merge", "Heights"], rows, "l")
 
 
 def inversions() -> Blocks:
-    trace = Trace(_method("inversion"))
+    trace = Trace(example("inversion"))
     yield Paragraph(
         "Heights usually rise. Under centroid and median linkage they can fall: a new centre "
         "can be "
         "nearer to another cluster than either of its parts was. The branch then turns back, "
         "and no "
-        f"line can cut there. Take {_values(trace.method)}:"
+        f"line can cut there. Take {values_of(trace.method)}:"
     )
     yield dendrogram(trace)
 
 
 def choosing() -> Blocks:
-    trace = Trace(_method("two-groups"))
+    trace = Trace(example("two-groups"))
     yield Paragraph(
         "The tree does not say how many clusters there are, but three signs help. The elbow: the k "
         "after which the within-cluster sum of squares, WCSS, stops falling steeply. The "
         "silhouette: "
         "how much nearer items are to their own cluster than to the next, from −1 to 1. And a wide "
-        f"gap between one merge's height and the next. On {_values(trace.method)}:"
+        f"gap between one merge's height and the next. On {values_of(trace.method)}:"
     )
     yield choices_table(trace, Quality(trace).cuts(1, 3))
 
@@ -365,13 +191,13 @@ def cost() -> Blocks:
 
 
 def linkage_matrix() -> Blocks:
-    trace = Trace(_method("number-line"))
+    trace = Trace(example("number-line"))
     names = Names(trace.labels, trace.forest)
     yield Paragraph(
         "SciPy's linkage() returns a row for each merge: two clusters, the height, and the "
         "number of "
         "items in the new cluster. Items are numbered from 0. With n items, the first merge makes "
-        f"cluster n, the next n + 1, and so on. By complete linkage, on {_values(trace.method)}:"
+        f"cluster n, the next n + 1, and so on. By complete linkage, on {values_of(trace.method)}:"
     )
     rows = [
         [*(f"{x:g}" for x in row), f"{names.merge(pair)} makes cluster {new}"]
@@ -381,9 +207,9 @@ def linkage_matrix() -> Blocks:
 
 
 def other_tools() -> Blocks:
-    method = _method("number-line", Settings("ward"))
+    method = example("number-line", Settings("ward"))
     last = [
-        _DIGITS.text(Trace(method.but(ward_scale=scale)).heights[-1])
+        DIGITS.text(Trace(method.but(ward_scale=scale)).heights[-1])
         for scale in ("increase", "distance")
     ]
     yield Paragraph(

@@ -1,7 +1,7 @@
 """The walkthrough: the data, every merge and every matrix, and the tree."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
 from ..core.errors import count
@@ -96,7 +96,7 @@ def walk(exercise: Exercise, trace: Trace, style: Style | None = None) -> Iterat
             yield from new_distances(stage, following.digits, names, style.working)
         if following and style.step:
             yield Paragraph("The new matrix:")
-            yield following.matrix(names, "new")
+            yield replace(following, near=[stage.new, *stage.others()]).matrix(names, "new")
         if items <= _MOST_DRAWN and following:
             yield Figures(growing(trace, names, stage.number))
     if not style.step:

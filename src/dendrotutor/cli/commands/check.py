@@ -10,7 +10,8 @@ from ...files.exports import json_text
 from ...homework.marking import check_task, mark_parts, match_parts
 from ...homework.reading import MOST_BYTES, read_answer
 from ...homework.verdicts import Marking
-from ...lessons.feedback import as_read, dry_run, feedback, marking_json, marks_per_step
+from ...lessons.dry_run import as_read, dry_run
+from ...lessons.feedback import feedback, marking_json, marks_per_step
 from ..options import Asking, How, Points, Problem, Reveal, Source, argument, grouped, option
 from ..output import LESSON, Output
 

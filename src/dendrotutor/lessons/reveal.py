@@ -1,0 +1,92 @@
+"""The right working at a mistake, for `--reveal`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..core.errors import listing
+from ..core.forest import Pair
+from ..core.ledger import Ledger
+from ..document.blocks import Beside, Block, Paragraph, Working
+from ..homework.verdicts import Check, MarkedPart
+from . import working
+from .data import diagonal_of, matrix_table
+from .names import (
+    Names,
+    name_of,
+)
+from .numbers import Digits
+from .stage import WHOLE
+
+
+def revealed(part: MarkedPart, checks: list[Check]) -> Iterator[Block]:
+    method, check = part.method, checks[0]
+    names, ledger = Names(method.problem.labels, part.forest), Ledger(method, part.forest)
+    digits = Digits(method.settings.decimals)
+    if check.right_clusters:
+        yield Paragraph(
+            "The clusters are "
+            f"{listing(name_of(names.labels, members) for members in check.right_clusters)}.",
+            "right",
+        )
+    if not check.pair or check.expected is None:
+        if check.verdict == "missing" and check.kind != "clusters":
+            yield Paragraph("The walk command shows every step of the solution.")
+        return
+    if part.forest.items > WHOLE:
+        yield Paragraph(
+            f"{working.left_side(method, names, check.closest or check.pair)} is "
+            f"{digits.both(check.expected)}.",
+            "right",
+        )
+        return
+    pairs = (
+        [check.closest, check.pair]
+        if check.closest
+        else [c.pair for c in checks[:6] if c.pair and c.step == check.step]
+    )
+    digits = digits.apart(ledger[pair] for pair in pairs)
+    yield Paragraph(f"The right working{', with the closest pair first' * bool(check.closest)}:")
+    yield Working(tuple(working.clearest(ledger, names, digits, pair) for pair in pairs))
+    yield from _matrices(part, check, names, ledger, digits)
+
+
+def _matrices(
+    part: MarkedPart, check: Check, names: Names, ledger: Ledger, digits: Digits
+) -> Iterator[Block]:
+    """The student's matrix at the mistake, and the right one for the same clusters."""
+    made = [
+        step
+        for step in part.steps
+        if step.number < check.step + (check.kind == "distances") and step.live
+    ]
+    live = made[-1].live if made else list(range(part.forest.items))
+    written = {
+        frozenset(c.pair): c for c in part.checks if c.pair and c.written and c.step <= check.step
+    }
+    if not check.pair or not set(check.pair) <= set(live):
+        return
+
+    def theirs(pair: Pair) -> str:
+        found = written.get(frozenset(pair))
+        return found.written.text if found and found.written else "·"
+
+    diagonal = diagonal_of(part.method)
+    wrong = {c.pair: ("wrong",) for c in written.values() if c.pair and c.verdict == "wrong"}
+    right = matrix_table(
+        live,
+        names,
+        lambda pair: digits.text(ledger[pair]),
+        {check.closest: ("closest",)} if check.closest else {},
+        {"closest": "the pair to merge"},
+        diagonal,
+    )
+    if any(c.kind == "distances" for c in written.values()):
+        yours = matrix_table(live, names, theirs, wrong, {"wrong": "wrong"}, diagonal)
+        yield Beside(
+            (
+                replace(yours, header=("Yours", *yours.header[1:])),
+                replace(right, header=("Right", *right.header[1:])),
+            )
+        )
+    else:
+        yield right
