@@ -18,6 +18,7 @@ import dendrotutor
 from dendrotutor.core import matrix
 from dendrotutor.core.forest import Forest
 from dendrotutor.core.ledger import LargeLedger, Ledger
+from dendrotutor.core.trace import Trace
 
 grids = st.integers(1, 3).flatmap(
     lambda width: st.lists(
@@ -202,3 +203,14 @@ def test_a_callers_decimal_context_changes_nothing():
     with localcontext(prec=3):
         assert "√(394/3) ≈ 11.46" in repr(dendrotutor.cluster("six-points", "ward"))
         assert dendrotutor.check("0 1.2345", "x1 + x2 = 1.2345", "single").correct
+
+
+@pytest.mark.parametrize("linkage", ["single", "complete", "average", "weighted", "ward"])
+@pytest.mark.parametrize("top", [30, 300])
+def test_merging_in_rounds_changes_no_merge_on_data_full_of_ties(linkage, top):
+    points = np.random.default_rng(top).integers(0, top, size=(1800, 3)) / 10
+    in_rounds = cluster(points, linkage)
+    in_order = Trace(in_rounds.method, with_ties=True)
+    assert any(in_order.ties)
+    assert in_rounds.forest.merges == in_order.forest.merges
+    assert in_rounds.heights == pytest.approx(in_order.heights, rel=1e-13)

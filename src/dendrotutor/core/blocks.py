@@ -7,7 +7,7 @@ CACHED = 1 << 17  # floats in a block that stays in the processor's cache
 
 
 def in_blocks(work: Callable[[slice], None], rows: int, row_size: int) -> None:
-    step = max(1, CACHED // row_size)
+    step = max(1, CACHED // max(row_size, 1))
     blocks = [slice(start, start + step) for start in range(0, rows, step)]
     if len(blocks) < 16:
         for block in blocks:
