@@ -75,7 +75,8 @@ def _dendrogram(tree: Dendrogram, width: int, height: int | None) -> list[Text]:
     cells = _cells_per_unit(span, room, tick_count) * span
 
     def column(value: float) -> int:
-        return left + round(cells * tree.across(value))
+        # However low a merge is, it stands clear of the leaves unless it is at zero.
+        return left + max(round(cells * tree.across(value)), tree.across(value) > 0)
 
     canvas = Canvas(width)
     spots = [(left, row * pitch) for row in range(leaves)]
