@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ..core.trace import Progress
 
 _PATIENCE = 0.5  # seconds, before work shows a bar
+_SURELY_LONG = 5000  # steps; the first matrix alone then takes a while
 
 
 def show_lesson(blocks: Iterable[Block], pause: bool = False) -> None:
@@ -74,7 +75,8 @@ def progress_bar(doing: str) -> Iterator["Progress | None"]:
     def update(done: int, total: int) -> None:
         nonlocal shown, drawn
         now = monotonic()
-        if on_terminal and now - started > _PATIENCE and now - shown > 0.1:
+        due = now - started > _PATIENCE and now - shown > 0.1
+        if on_terminal and (due or (not done and total > _SURELY_LONG)):
             filled = 30 * done // total
             sys.stderr.write(
                 f"\r{doing} {'━' * filled}{'·' * (30 - filled)} {done:,} of {total:,}\x1b[K"

@@ -70,6 +70,8 @@ class Trace(Tree):
         forced: Mapping[int, Choice] | None = None,
     ) -> None:
         self.choices, self.forced = tuple(choices), forced or {}
+        if progress:
+            progress(0, len(method.problem) - 1)
         values, heights = _opening(method)
         matrix, steps = Matrix(values, method.linkage.update), len(method.problem) - 1
         in_order = with_ties or choices or forced or method.linkage.inverts
