@@ -56,8 +56,9 @@ def _root(
         raise typer.Exit
 
 
-def _epilog(examples: Sequence[str]) -> str:
-    return "Examples:\n\n\b\n" + "\n".join(f"  {example}" for example in examples)
+def _epilog(examples: Sequence[str], plain: bool = False) -> str:
+    unwrapped = "\b\n" * plain  # what tells the plain help to keep the lines apart
+    return f"Examples:\n\n{unwrapped}" + "\n".join(f"  {example}" for example in examples)
 
 
 def build(wanted: str | None, arguments: Sequence[str]) -> typer.Typer:
@@ -69,11 +70,11 @@ def build(wanted: str | None, arguments: Sequence[str]) -> typer.Typer:
         rich_markup_mode=None if wanted else "rich",
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback(invoke_without_command=True, epilog=_epilog(_EXAMPLES).replace("\b\n", ""))(_root)
+    app.callback(invoke_without_command=True, epilog=_epilog(_EXAMPLES))(_root)
     for name, (panel, summary) in COMMANDS.items():
         if name == wanted or completing:
             module = import_module(f"{__package__}.commands.{name}")
-            text, examples = f"{summary}\n\n{module.__doc__}", _epilog(module.EXAMPLES)
+            text, examples = f"{summary}\n\n{module.__doc__}", _epilog(module.EXAMPLES, plain=True)
             app.command(name, help=text, epilog=examples)(
                 module.run(None if completing else arguments)
             )

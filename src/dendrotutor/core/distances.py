@@ -86,9 +86,8 @@ def _whole_numbers(data: NDArray[Any]) -> tuple[Floats, Decimal]:
         unit = Unit(ONE.scaleb(int(np.floor(np.log10(largest))) - 14))
         stretched = Unit(1 / unit.size).real(values)
         whole = np.rint(stretched)
-        if (abs(stretched - whole) <= 2.3e-16 * abs(stretched)).all() and stretched[
-            values != 0
-        ].all():
+        underflowed = not stretched[values != 0].all()
+        if not underflowed and (abs(stretched - whole) <= 2.3e-16 * abs(stretched)).all():
             divisor = str(np.gcd.reduce(whole.astype(np.int64), axis=None))
             zeros = len(divisor) - len(divisor.rstrip("0"))
             return whole / 10**zeros, unit.size.scaleb(zeros)

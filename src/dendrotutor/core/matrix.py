@@ -106,16 +106,19 @@ class Matrix:
         others do, unless the linkage has inversions. The heights are returned in no order.
         """
         heights: list[float] = []
+        fewest = _PACK_FROM // 4
+        if len(self.places) <= fewest:
+            return heights
         np.fill_diagonal(self._rows, inf)
-        p = q = np.empty(0, dtype=np.intp)
-        while len(self.places) > _PACK_FROM // 4:
-            nearest, least = self._merge_columns(p, q, np.array(heights[len(heights) - len(p) :]))
+        none = np.empty(0, dtype=np.intp)
+        nearest, least = self._merge_columns(none, none, np.empty(0))
+        while len(nearest) > fewest:
             columns = np.arange(len(nearest))
             p = np.flatnonzero((nearest[nearest] == columns) & (columns < nearest))
-            q = nearest[p]
-            if len(p) < _WORTH_A_ROUND * len(columns) or len(self.places) <= _PACK_FROM // 4:
+            if len(p) < _WORTH_A_ROUND * len(columns):
                 break
             heights += least[p].tolist()
+            nearest, least = self._merge_columns(p, nearest[p], least[p])
         return heights
 
     def _merge_columns(self, p: Ints, q: Ints, heights: Floats) -> tuple[Ints, Floats]:

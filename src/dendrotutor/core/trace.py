@@ -70,10 +70,11 @@ class Trace(Tree):
         forced: Mapping[int, Choice] | None = None,
     ) -> None:
         self.choices, self.forced = tuple(choices), forced or {}
+        steps = len(method.problem) - 1
         if progress:
-            progress(0, len(method.problem) - 1)
+            progress(0, steps)
         values, heights = _opening(method)
-        matrix, steps = Matrix(values, method.linkage.update), len(method.problem) - 1
+        matrix = Matrix(values, method.linkage.update)
         in_order = with_ties or choices or forced or method.linkage.inverts
         distances = [] if in_order else matrix.merge_safe_pairs()
         engine, early = Engine(matrix), len(distances)

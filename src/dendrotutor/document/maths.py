@@ -1,6 +1,7 @@
 """Typeset arithmetic, as a row of pieces that each format draws in its own way."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,11 @@ def _linear(piece: str | Name | Ratio | Root | Power) -> str:
 
 def _bracketed(maths: Maths, *signs: str) -> str:
     """In brackets, where one of the signs stands outside all others."""
-    text, depth = linear(maths), 0
-    for at, character in enumerate(text):
-        depth += (character in "({") - (character in ")}")
-        if not depth and text.startswith(signs, at):
-            return f"({text})"
-    return text
+    text = linear(maths)
+    loose = any(not depth and text.startswith(signs, at) for at, depth in enumerate(depths(text)))
+    return f"({text})" if loose else text
+
+
+def depths(text: str) -> list[int]:
+    """How many brackets are open after each character."""
+    return list(accumulate((c in "({") - (c in ")}") for c in text))

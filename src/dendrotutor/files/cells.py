@@ -62,6 +62,12 @@ def is_text(cell: str) -> bool:
     return not is_number(cell) and not is_missing(cell)
 
 
+def are_bits(cells: Sequence[str]) -> bool:
+    """Strings of 0 and 1, of one length, that a leading zero shows to be no numbers."""
+    binary = len(set(map(len, cells))) == 1 and all(re.fullmatch("[01]{2,}", c) for c in cells)
+    return binary and any(cell[0] == "0" for cell in cells)
+
+
 def is_measurement(cell: str) -> bool:
     """A number, or one with a unit or a sign on it, such as 5 kg or $5."""
     return is_number(cell) or bool(_WITH_UNIT.fullmatch(_plain(cell)))

@@ -115,9 +115,7 @@ def _try(
     elif top and (agree or not side):
         found.labels = (
             head
-            if len(head) == size
-            else head
-            if not side
+            if len(head) == size or not side
             else list(dict.fromkeys([*head, *names] if names[0] in head else [*names, *head]))
         )
         if not side and len(head) == size - 1 and _is_index(head):

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.errors import UserError, count, listing
 from ..core.problem import Problem, clean, make_problem
-from .cells import is_measurement, is_missing, is_number, number, numbers
+from .cells import are_bits, is_measurement, is_missing, is_number, number, numbers
 from .grid import Row
 from .layout import ID, NAME, STRINGS, TOTAL, Table, counts_up
 
@@ -175,11 +175,7 @@ def _strings_column(
     )
     cells = table.cells(last)
     even = len(set(map(len, cells))) == 1
-    bits = (
-        even
-        and all(re.fullmatch("[01]{2,}", cell) for cell in cells)
-        and any(cell[0] == "0" for cell in cells)
-    )
+    bits = are_bits(cells)
     numbers_too = any(column in numeric and (column != last or not bits) for column in choices)
     wordy = len(choices) <= 2 and (even or not any(re.search(r"[\d\s]", cell) for cell in cells))
     return last if kind == "strings" or (wordy and not numbers_too) else None

@@ -7,7 +7,7 @@ import numpy as np
 from ..core.errors import Quote, UserError, count
 from ..core.problem import Problem, clean, make_problem
 from ..homework.written import plain
-from .cells import is_number, number
+from .cells import are_bits, is_number, number
 
 _EXAMPLES = 'Type numbers as "1 2 5 10" or "A=1 B=2", and points as "A(1,2) B(2,1)".'
 _POINT = re.compile(r"([^(),;\[\]]*)[(\[]([^()\[\]]*)[)\]][\s,;.]*(?:and\s+)?")
@@ -55,11 +55,7 @@ def read_typed(text: str, kind: str | None = None) -> Problem:
     pointed = bool(re.search(r"[(\[]", line))
     rows = [_coordinates(value) if pointed or " " in value else [value] for _, value in items]
     words = [cell for row in rows for cell in row]
-    bits = (
-        len(set(map(len, words))) == 1
-        and all(re.fullmatch("[01]{2,}", w) for w in words)
-        and any(w[0] == "0" for w in words)
-    )
+    bits = are_bits(words)
     if kind == "strings" or (
         kind is None and not pointed and (bits or not any(map(is_number, words)))
     ):

@@ -111,8 +111,7 @@ def generate(request: Request, seed: int | str) -> Exercise:
             rows, fewest = changed, faults
     raise UserError(
         f"No such exercise was found in {_TRIES:,} tries: with these settings, {request.size} "
-        "items "
-        f"of small whole numbers leave too little room between the distances.",
+        "items of small whole numbers leave too little room between the distances.",
         "Ask for fewer items, more decimals or more dimensions, or leave a feature out.",
     )
 

@@ -187,13 +187,13 @@ def _working_decimals(exact: MarkedPart) -> list[int]:
 
 def _could_mend(exact: MarkedPart, decimals: int) -> bool:
     """Whether some wrong value, or the height of some wrong merge, is near the right one."""
+    # Each merge can add a unit of error. Squares and scaled columns magnify it.
+    magnified = bool(exact.method.scale or exact.method.scaling)
     for step in exact.steps:
         for check in step.checks:
             if check.verdict == "wrong" and check.expected is not None:
                 heights = [height.expected for height in step.of("heights")] or [check.expected]
                 value = check.written.value if check.written else heights[0]
-                # Each merge can add a unit of error. Squares and scaled columns magnify it.
-                magnified = bool(exact.method.scale or exact.method.scaling)
                 units = exact.forest.items + 10 * (1 + abs(check.expected)) * magnified
                 reach = Decimal(units).scaleb(-decimals)
                 if value is not None and abs(value - check.expected) <= reach:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
+from ..core.between import LECTURE_P
 from ..core.forest import Forest, Pair
 from ..core.ledger import EXACT_ITEMS, Ledger, open_ledger
 from ..core.linkages import LINKAGES
@@ -76,7 +77,7 @@ class Rivals:
                 METRICS if self.method.scale and self.method.problem.kind == "points" else ()
             ):
                 other = self.method.if_possible(
-                    metric=name, linkage=None, p=self.method.settings.p or 3
+                    metric=name, linkage=None, p=self.method.settings.p or LECTURE_P
                 )
                 if other and name != self.method.metric.name and other.metric.degree:
                     found.append(
@@ -109,7 +110,9 @@ def other_methods(method: Method) -> Iterator[tuple[Cause, Method]]:
         # In two columns, every correlation distance is 0 or 2.
         unlikely = {"jaccard": not method.binary, "correlation": len(method.problem.columns) < 3}
         if name != method.metric.name and not unlikely.get(name):
-            changes.append((Cause(f"metric:{name}"), {"metric": name, "p": settings.p or 3}))
+            changes.append(
+                (Cause(f"metric:{name}"), {"metric": name, "p": settings.p or LECTURE_P})
+            )
     for cause, change in changes:
         if other := method.if_possible(**change):
             yield cause, other

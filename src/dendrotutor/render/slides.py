@@ -34,8 +34,8 @@ def slideshow(title: str, screens: Sequence[tuple[Slide, Mapping[str, int]]], he
         talk | {"pieces": list(pieces)}, ensure_ascii=False, separators=(",", ":")
     ).replace("<", "\\u003c")
     body = (
-        '<div id="stage"><header><b data-part></b><b data-part></b></header><footer '
-        "data-part></footer>"
+        '<div id="stage"><header><b data-part></b><b data-part></b></header>'
+        "<footer data-part></footer>"
         '<section data-part aria-live="polite"></section><aside data-part></aside></div>\n'
         f"<script>\nconst talk = {data};\n{asset('slides.js')}</script>"
     )

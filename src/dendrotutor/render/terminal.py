@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from io import StringIO
-from itertools import accumulate, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 from typing import IO
 
 from rich import box
@@ -17,7 +17,7 @@ from rich.text import Text
 
 from ..document.blocks import Beside, Block, Cell, Heading, Paragraph, Table, Verbatim, Working
 from ..document.figures import Dendrogram, Plot
-from ..document.maths import linear
+from ..document.maths import depths, linear
 from .sketches import sketch
 from .themes import THEMES
 
@@ -255,9 +255,9 @@ def _pieces(arithmetic: str, width: int) -> list[str]:
     """Cut before a sign or after a comma, within as few brackets as will do."""
     if cell_len(arithmetic) <= width:
         return [arithmetic]
-    depths = list(accumulate((c in "({") - (c in ")}") for c in arithmetic))
+    levels = depths(arithmetic)
     gaps = [
-        (depths[found.start()], found[1] in "×/" if found[1] else False, found.start())
+        (levels[found.start()], found[1] in "×/" if found[1] else False, found.start())
         for found in re.finditer(r" (?=([+−/×]) )|(?<=,) ", arithmetic)
     ]
     cuts = [at for *level, at in gaps if level == list(min(gaps)[:2])]
