@@ -271,6 +271,13 @@ def test_a_first_matrix_costs_nothing_after_a_pair_was_passed_over():
     assert check(problem, matrix + merges, "ward").score == 0.6
 
 
+def test_a_distance_shown_costs_nothing_beside_running_totals():
+    """The last height is near the one before, plus either the true Δ or the one shown."""
+    merges = "x1 + x2 = 0.5\nC12 + x3 = 12\nC123 + x4 = 52.6"
+    for answer in merges, merges.replace("\nC123", "\nΔ(C123, x4) = 40.9\nC123"):
+        assert marks(check("1 2 5 10", answer, "ward", ward_scale="total")) == [2, 1, 2]
+
+
 def test_the_last_counts_when_it_is_worse():
     assert check(LINE, "\n".join([*CHAIN, "AB + C = 3"]), "single").score == 0.9
 

@@ -193,18 +193,19 @@ class Replay:
         return check
 
     def _values(self, pair: Pair) -> Iterator[Prediction]:
+        """The first that fits counts, so the one that can charge for extra working comes last."""
         for own in self.in_sight, self.asked, self.everything:
             if isfinite(value := own.table[pair]):
                 is_copy = pair in own.written or self.truth.method.linkage.picks
                 yield Prediction(from_float(value), partial(own.slips_feeding, pair), is_copy)
 
     def _totals(self, pair: Pair) -> Iterator[Prediction]:
-        """Their last total, plus their own Δ or the true one: a slip in adding up spoils no Δ."""
+        """Their last total, plus the true Δ or their own: a slip in adding up spoils no Δ."""
 
         def slips(increase: Prediction) -> tuple[Check, ...]:
             return (*increase.slips(), *self.wrong_totals)
 
-        for increase in *self._values(pair), Prediction(self.truth[pair], tuple, is_copy=False):
+        for increase in Prediction(self.truth[pair], tuple, is_copy=False), *self._values(pair):
             total: Decimal = self.own_total + increase.value
             yield Prediction(total, partial(slips, increase), is_copy=False)
 
