@@ -1,7 +1,7 @@
 """Simulated students on `assign`'s own problems, and the marks that they get.
 
 They work in fractions from `oracle`, and share no code with the checker. For the figures in
-docs/marking.md: python tests/fairness.py 40
+docs/marking.md: python tests/fairness.py STUDENTS [SIZE [SEED]]
 """
 
 import contextlib
@@ -52,16 +52,16 @@ class Problem:
         return dendrotutor.check(self.path, answer, ask=ask)
 
 
-def assigned(folder, students, seed=1):
+def assigned(folder, students, size=6, seed=1):
     """So many problems for each linkage, on points and on a given matrix."""
     roster = folder / "roster.csv"
     roster.write_text("id,name\n" + "".join(f"s{k},S {k}\n" for k in range(students)))
     for linkage in LINKAGES:
         for kind in "points", "distances":
             out = folder / f"{linkage}-{kind}"
-            options = ["-l", linkage, "--input", kind, "--seed", str(seed), "-o", str(out)]
+            options = ["-l", linkage, "--input", kind, "-n", str(size), "--seed", str(seed)]
             with contextlib.redirect_stdout(io.StringIO()):
-                assert run(["assign", str(roster), *options]) == 0
+                assert run(["assign", str(roster), *options, "-o", str(out)]) == 0
             for path in sorted((out / "problems").iterdir()):
                 rows = list(tomllib.loads(path.read_text())[kind].values())
                 yield Problem(path, linkage, *((rows, None) if kind == "points" else (None, rows)))
@@ -313,11 +313,11 @@ def wrong_methods(problem, r):
     yield Worker(replace(problem, points=rows, matrix=None), r, scale="distance")
 
 
-def figures(problems, seed=0):
+def figures(problems):
     """By kind of student and linkage: each score, or each yes and no."""
     found = defaultdict(lambda: defaultdict(list))
     for at, problem in enumerate(problems):
-        r = random.Random(f"{seed} {at}")
+        r = random.Random(at)
 
         def note(kind, value, problem=problem):
             found[kind][problem.linkage].append(value)
@@ -353,8 +353,7 @@ def figures(problems, seed=0):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        students, *seed = map(int, sys.argv[1:])
-        found = figures(assigned(Path(temporary), students, *seed), *seed)
+        found = figures(assigned(Path(temporary), *map(int, sys.argv[1:])))
     print(f"{'':26}{'answers':>8}{'least':>7}{'most':>7}{'mean':>7}   means by linkage")
     for kind, by_linkage in found.items():
         every = [value for values in by_linkage.values() for value in values]

@@ -5,6 +5,7 @@ import tomllib
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
+from random import Random
 from statistics import mean
 
 import fairness
@@ -52,6 +53,13 @@ def test_simulated_students_on_assigned_problems(tmp_path):
     assert not any(of["honest rounding failed"])
     assert max(of["a wrong method"]) < 1
     assert not any(of["less for more shown"])
+
+
+def test_honest_rounding_passes_on_large_assigned_problems(tmp_path):
+    """Drift builds up over many merges, so the generator has to look for it at every size."""
+    for problem, habits in product(fairness.assigned(tmp_path, 3, size=12), (2, 5, 11)):
+        steps = fairness.Honest(problem, Random(habits)).work()
+        assert problem.marked(fairness.answer(steps, "nothing")).correct
 
 
 # Line 1

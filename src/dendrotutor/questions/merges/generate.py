@@ -19,9 +19,10 @@ from .promises import Shortfall, broken_promises
 
 SIZES = range(3, 16)
 FEATURES = ("tie", "inversion", "disagreement")
-SAFE_SIZES = range(6, 9)  # fewer items cannot avoid the hazards, and more would take too long
 _TRIES = 2500
 _PATIENCE = 500  # tries, after which larger numbers are drawn
+
+Rows = list[list[int]]
 
 
 @dataclass(frozen=True)
@@ -85,34 +86,35 @@ def request_from(options: Mapping[str, Any]) -> Request:
 
 
 def generate(request: Request, seed: int | str) -> Exercise:
-    """One that keeps its promises. Where the size allows, it is clear of the hazards too."""
+    """One that keeps its promises. Where one can be found, it is clear of the hazards too."""
     request, random = request.checked(), Random(f"dendrotutor {seed}")
     # Settings that suit no data are refused at once.
     columns = range(request.dimensions or 0)
     sample = [[1 + (item + 1) * (c + 1) % 17 for c in columns] for item in range(request.size)]
     _exercise(request, sample).method()
-    can_be_safe = request.size in SAFE_SIZES and (request.settings.decimals or 0) >= 2
-    for safely in (True, False) if can_be_safe else (False,):
-        if rows := _search(request, random, safely):
-            return _exercise(request, rows, exact=True)
-    raise UserError(
-        f"No such exercise was found in {_TRIES:,} tries: with these settings, {request.size} "
-        "items of small whole numbers leave too little room between the distances.",
-        "Ask for fewer items, more decimals or more dimensions, or leave a feature out.",
-    )
+    drawn = [_draw(request, random, widened=1) for _ in range(request.size)]
+    rows = _search(request, random, drawn, safely=False)
+    if not rows:
+        raise UserError(
+            f"No such exercise was found in {_TRIES:,} tries: with these settings, {request.size} "
+            "items of small whole numbers leave too little room between the distances.",
+            "Ask for fewer items, more decimals or more dimensions, or leave a feature out.",
+        )
+    if (request.settings.decimals or 0) >= 2:  # with fewer, the hazards are everywhere
+        rows = _search(request, random, rows, safely=True) or rows
+    return _exercise(request, rows, exact=True)
 
 
-def _search(request: Request, random: Random, safely: bool) -> list[list[int]] | None:
-    """Draw the items, and then redraw one at a time, keeping each change that does no harm."""
+def _search(request: Request, random: Random, rows: Rows, safely: bool) -> Rows | None:
+    """Redraw one item at a time, keeping each change that does no harm, until no fault is left."""
 
-    def faults_of(rows: list[list[int]]) -> Shortfall:
+    def faults_of(rows: Rows) -> Shortfall:
         try:
             exercise = _exercise(request, rows)
             return broken_promises(exercise, request.features, request.dimensions == 1, safely)
         except UserError:  # a row with no direction
             return Shortfall(inf)
 
-    rows = [_draw(request, random, widened=1) for _ in range(request.size)]
     fewest = faults_of(rows)
     for tried in range(_TRIES):
         if not any(fewest):
@@ -147,7 +149,7 @@ def _draw(request: Request, random: Random, widened: int) -> list[int]:
     return [random.randint(0, top * widened) for _ in range(dimensions)]
 
 
-def _exercise(request: Request, rows: list[list[int]], exact: bool = False) -> Exercise:
+def _exercise(request: Request, rows: Rows, exact: bool = False) -> Exercise:
     """In floats, which are quicker to try, unless it is to be kept."""
     labels, kind = ascii_uppercase[: request.size], request.kind or ""
     data: Any = np.array(rows, dtype=float)

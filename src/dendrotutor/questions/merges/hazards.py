@@ -17,6 +17,7 @@ from ...core.trace import first_values
 from .table import Table, update_of
 
 _LEAST_AFTER_A_MISCOPY = 0.4  # of the marks for merges and heights
+_SIZES_AT_RISK = range(6, 9)  # fewer items cannot avoid a costly miscopy, and more dilute it
 _EPSILON = 1e-9
 
 
@@ -42,7 +43,9 @@ def honest_drift(method: Method, forest: Forest, allowance: Callable[[float], fl
     decimals, first = method.settings.decimals or 0, first_values(method)
     right = list(Table(forest, lambda: first, update_of(method)).heights(method.running))
     # If few heights need every decimal, each could drift to a final 0, and look too coarse.
-    if sum(abs(height - round(height, decimals - 1)) > _EPSILON for height in right) in (1, 2):
+    # Three are enough, or all but the first, which is often a whole number.
+    in_full = sum(abs(height - round(height, decimals - 1)) > _EPSILON for height in right)
+    if 0 < in_full < min(3, len(right) - 1):
         return 1
     both_ways = (_rounded_heights(method, forest, first.tolist(), way) for way in (min, max))
     return sum(
@@ -79,18 +82,19 @@ def _rounded_heights(
 
 
 def costly_miscopies(method: Method, first: Floats) -> int:
-    """The ways to miscopy one coordinate as another digit that lose too many of the marks.
+    """The ways to miscopy the last digit of one coordinate that lose too many of the marks.
 
     Carried marks are capped, so a tree that hangs all on one item can leave almost none.
     """
     points = method.problem.floats
     items, width = points.shape
-    if method.problem.is_matrix or method.scaling or not method.metric.degree or points.max() > 9:
+    are_plain_points = not method.problem.is_matrix and not method.scaling and method.metric.degree
+    if not are_plain_points or items not in _SIZES_AT_RISK:
         return 0
     ways = list(product(range(items), range(width), range(10)))
     copies = np.repeat(points[None], len(ways), axis=0)
     item, column, digit = np.transpose(ways)
-    copies[range(len(ways)), item, column] = digit
+    copies[range(len(ways)), item, column] = points[item, column] // 10 * 10 + digit
     columns = copies.transpose(2, 0, 1)
     distances = method.metric(columns[..., None], columns[..., None, :], method.settings.p)
     theirs = method.opening(distances, method.scale)
