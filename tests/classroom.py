@@ -26,8 +26,8 @@ def results(folder="marks"):
     return {row["id"] or row["file"]: row["score"] or row["status"] for row in found}
 
 
-def answer(problem):
-    """The right answer to a generated problem."""
+def answer(problem, slip=0):
+    """The answer to a generated problem: right, but for the height at step `slip`."""
     exercise = tomllib.loads(Path(problem).read_text("utf-8"))
     height = oracle.measure(exercise["points"].values(), exercise["linkage"])
 
@@ -35,7 +35,10 @@ def answer(problem):
         return "".join("ABCDEFGH"[item] for item in oracle.members(cluster))
 
     merges = (ties[0] for _, ties in oracle.solve(len(exercise["points"]), height))
-    return "".join(f"{name(a)} + {name(b)} = {float(height(a, b)):.2f}\n" for a, b in merges)
+    return "".join(
+        f"{name(a)} + {name(b)} = {float(height(a, b)) + 1.37 * (at == slip):.2f}\n"
+        for at, (a, b) in enumerate(merges, 1)
+    )
 
 
 def worksheet(*people, maximum="10.00"):

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 import oracle
 import pytest
-from classroom import rows
+from classroom import answer, rows
 
 
 def test_practice_diagnoses_hints_and_follows_a_tie(cli):
@@ -93,16 +93,6 @@ def test_features_on_request(cli):
     )
     cli("generate", "--with", "inversion").refused("never has an inversion")
     cli("generate", "--size", 500).refused("from 3 to 15")
-
-
-def answer(problem, slip=0):
-    def name(cluster):
-        return "".join("ABCDEFGH"[item] for item in oracle.members(cluster))
-
-    steps = enumerate(solution(Path(problem).read_text()), 1)
-    return "".join(
-        f"{name(a)} + {name(b)} = {h + 1.37 * (at == slip):.2f}\n" for at, ((a, b), h, _) in steps
-    )
 
 
 def person(number):

@@ -16,7 +16,6 @@ from dendrotutor.core.linkages import LINKAGES
 from dendrotutor.core.method import Method, Settings
 from dendrotutor.core.metrics import METRICS
 from dendrotutor.core.searches import SEARCHES
-from dendrotutor.core.ties import made
 from dendrotutor.core.trace import Trace
 from dendrotutor.files.typed import read_typed
 from dendrotutor.lessons.topics import TOPICS
@@ -203,7 +202,7 @@ def test_the_searches_find_the_scans_tree(linkage, top):
         chain = SEARCHES["chain"](method)
         heights = sorted(float(chain.ledger[pair]) for pair in chain.ledger.forest.merges)
         assert heights == pytest.approx(trace.heights)
-        assert set(made(chain.ledger.forest)) == set(made(trace.forest)) or (linkage, top) == (
+        assert set(chain.ledger.forest.made()) == set(trace.forest.made()) or (linkage, top) == (
             "single",
             4,
         )

@@ -43,6 +43,10 @@ class Forest:
         self.at[self.place[a]] = self.newest
         return self.newest
 
+    def after(self, steps: int) -> "Forest":
+        """As it stood after so many of its merges."""
+        return Forest(self.items, self.merges[:steps])
+
     def parts(self, cluster: int) -> Pair:
         return self.merges[cluster - self.items]
 
@@ -70,6 +74,14 @@ class Forest:
             lists = [known.pop(part, []) or self.leaves(part) for part in parts]
             known[cluster] = sorted(item for items in lists for item in items)
         return known[cluster]
+
+    def made(self) -> list[frozenset[int]]:
+        """The items of the cluster that each merge made."""
+        return [frozenset(self.leaves(c)) for c in range(self.items, self.newest + 1)]
+
+    def partition(self) -> set[frozenset[int]]:
+        """The items of each live cluster."""
+        return {frozenset(self.leaves(cluster)) for cluster in self.live}
 
     def sides(self, pair: Pair) -> tuple[frozenset[int], frozenset[int]]:
         return frozenset(self.leaves(pair[0])), frozenset(self.leaves(pair[1]))

@@ -21,7 +21,7 @@ def right_ways(method: Method, allowed: Callable[[Ledger, Pair], bool]) -> Itera
     while waiting:
         merges, known = waiting.pop()
         forest = Forest(len(method.problem), merges)
-        shape = frozenset(made(forest))
+        shape = frozenset(forest.made())
         if shape in seen:
             continue
         seen.add(shape)
@@ -32,17 +32,13 @@ def right_ways(method: Method, allowed: Callable[[Ledger, Pair], bool]) -> Itera
         waiting += [([*merges, p], ledger.known) for p in reversed(pairs) if allowed(ledger, p)]
 
 
-def made(forest: Forest) -> list[frozenset[int]]:
-    return [frozenset(forest.leaves(c)) for c in range(forest.items, forest.newest + 1)]
-
-
 def finish(method: Method, merges: list[Pair]) -> list[Step]:
     """The whole solution that the tie rule gives after these merges."""
     engine, heights = start(method)
     distances = [engine.merge(*pair) for pair in merges]
     while len(engine.forest.at) > 1:
         distances.append(engine.merge(*engine.closest()))
-    return list(zip(made(engine.forest), map(from_float, heights(np.array(distances)))))
+    return list(zip(engine.forest.made(), map(from_float, heights(np.array(distances)))))
 
 
 def effect(ours: list[Step], other: list[Step]) -> str:

@@ -47,7 +47,7 @@ class Tree:
 
     def after(self, steps: int) -> Forest:
         """The clusters after so many merges."""
-        return Forest(self.forest.items, self.forest.merges[:steps])
+        return self.forest.after(steps)
 
     def cut(self, clusters: int | None = None, height: float | None = None) -> list[list[str]]:
         """Labels by cluster: exactly so many, or up to the first merge above a height."""

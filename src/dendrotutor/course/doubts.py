@@ -10,6 +10,8 @@ from typing import NamedTuple
 from ..core.errors import listing
 from .students import Student
 
+_MARK_AS_THEIR_OWN = "To mark it against their own problem all the same, copy it to {typed}."
+
 
 class Doubt(NamedTuple):
     why: str
@@ -35,14 +37,14 @@ def fits_another(other: Student) -> Doubt:
     return Doubt(
         f"The answer fits another student's problem better than their own. "
         f"That student is {other}.",
-        "To mark it against their own problem all the same, copy it to {typed}.",
+        _MARK_AS_THEIR_OWN,
     )
 
 
 def another_sheet(file: str) -> Doubt:
     return Doubt(
         f"It is written on another student's sheet, {file}.",
-        "To mark it against their own problem all the same, copy it to {typed}.",
+        _MARK_AS_THEIR_OWN,
     )
 
 

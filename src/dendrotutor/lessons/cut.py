@@ -129,9 +129,7 @@ def _deciding_tie(trace: Trace, steps: int) -> int | None:
     def clusters(made: Sequence[frozenset[int]]) -> set[frozenset[int]]:
         return {c for c in made if not any(c < other for other in made)}
 
-    ours = clusters(
-        [frozenset(trace.forest.leaves(trace.forest.items + step)) for step in range(steps)]
-    )
+    ours = clusters(trace.after(steps).made())
     tries = [(step, pair) for step in range(steps) for pair in trace.ties[step][:4]]
     for step, pair in tries[-40:] if cut_height(trace, steps) is not None else ():
         other = finish(trace.method, [*trace.forest.merges[:step], pair])

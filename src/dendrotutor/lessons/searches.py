@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ..core.errors import count
 from ..core.searches import Round, Search
-from ..core.ties import made
 from ..core.trace import Trace
 from ..datasets.exercise import Exercise
 from ..document.blocks import Block, Cell, Heading, Paragraph, Pause, table
@@ -69,7 +68,7 @@ def searched(exercise: Exercise, trace: Trace, search: Search, style: Style) -> 
         "The scan reads the whole matrix at every step, so its work grows with n³. "
         f"{growth}.{small}"
     )
-    if set(made(forest)) != set(made(trace.forest)):
+    if set(forest.made()) != set(trace.forest.made()):
         yield Paragraph(
             "The chain met tied pairs in another order than the scan, and built another tree at "
             "the same heights. Both are right; the scan's follows.",

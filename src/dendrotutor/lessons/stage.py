@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import combinations
 
 from ..core.exact import tied
-from ..core.forest import Forest, Pair
+from ..core.forest import Pair
 from ..core.ledger import EXACT_ITEMS, Ledger, open_ledger
 from ..core.trace import Trace
 from ..document.blocks import Table
@@ -91,7 +91,7 @@ def stages(
     trace: Trace, first: int = 1, whole: int = WHOLE
 ) -> Iterator[tuple[Stage, Stage | None]]:
     """Each stage from one on, with the stage that follows it. The merge has by then been made."""
-    forest = Forest(trace.forest.items, trace.forest.merges[: first - 1])
+    forest = trace.after(first - 1)
     ledger = open_ledger(trace.method, forest)
     stage: Stage | None = _stage(trace, ledger, whole)
     while stage:

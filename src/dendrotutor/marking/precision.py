@@ -23,13 +23,17 @@ class Precision:
         """The decimals that this value must be given to."""
         return enough_decimals(value) if self.stated is None else self.stated
 
+    def unit(self, value: Decimal) -> Decimal:
+        """1 in the last decimal that this value must be given to."""
+        return ONE.scaleb(-self.needed(value))
+
     def needs_no_rounding(self, value: Decimal) -> bool:
         """Whether it ends within the decimals asked, as a whole number always does."""
         return places(value) <= max(self.needed(value), 0)
 
     def allowance(self, value: Decimal) -> Decimal:
         """How far off a number may be, where rounding can have come into it."""
-        return allowance(value, ONE.scaleb(-self.needed(value)), self.tolerance)
+        return allowance(value, self.unit(value), self.tolerance)
 
     def is_short(self, written: Written, value: Decimal) -> bool:
         return written.decimals is not None and written.decimals < self.needed(value)
@@ -48,8 +52,7 @@ class Precision:
             return not self.needs_no_rounding(value) or drifts()
         # 14.3 for 14.33 is too coarse, unless it is 14.30 with its zero dropped. That takes some
         # rounding on the way, or a student who keeps enough decimals elsewhere; if far off, both.
-        needed = self.needed(value)
-        unit, keeps_enough = ONE.scaleb(-needed), self.most_written >= needed
+        unit, keeps_enough = self.unit(value), self.most_written >= self.needed(value)
         if gap < 2 * unit:
             return (keeps_enough and gap < unit) or drifts()
         return keeps_enough and drifts()

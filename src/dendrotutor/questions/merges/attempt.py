@@ -30,7 +30,7 @@ class Attempt:
     cuts: list[CutLine]
 
     def after(self, steps: int) -> Forest:
-        return Forest(self.forest.items, self.forest.merges[: len(self.given.merges) + steps])
+        return self.forest.after(len(self.given.merges) + steps)
 
 
 def attempt_of(part: Part, given: Forest) -> Attempt:
@@ -97,7 +97,7 @@ def _whole_tree(
     """From the top down, the last line that makes each cluster. Empty if there is a gap."""
     makers = {line.made: line.sides for line in lines if not line.pair[0] & line.pair[1]}
     position = {line.sides: at for at, line in enumerate(ordered)}
-    leaves = {frozenset(given.leaves(cluster)) for cluster in given.live}
+    leaves = given.partition()
     top = {frozenset(range(given.items))}
     if lines and not lines[-1].value and top.isdisjoint(makers):
         # With no heights to give, the last merge is forced, and may have been left out.

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import islice
 
 from ...core.exact import tied
-from ...core.forest import Forest, Pair
+from ...core.forest import Pair
 from ...core.ledger import EXACT_ITEMS, Ledger
 from ...core.method import Method
 from ...core.ties import right_ways
@@ -34,7 +34,7 @@ class Cut:
     def clusters(self) -> set[Members]:
         """By our own tie rule."""
         trace = Trace(self.method)
-        return _partition(trace.after(trace.steps_to(self.count, self.height)))
+        return trace.after(trace.steps_to(self.count, self.height)).partition()
 
     def is_below(self, value: Decimal) -> bool:
         if self.height is None or tied(value, line := Decimal(repr(self.height))):
@@ -65,9 +65,9 @@ class Cut:
         forest = attempt.after(0)
         for step, merge in enumerate(attempt.merges, 1):
             if len(forest.at) == self.count or (step in heights and self.is_below(heights[step])):
-                return _partition(forest)
+                return forest.partition()
             forest.merge(*merge.pair)
-        return _partition(forest) if len(forest.at) in (1, self.count) else set()
+        return forest.partition() if len(forest.at) in (1, self.count) else set()
 
 
 def check_cut(
@@ -134,7 +134,3 @@ def _by_own_tree(
     # With no slip, their own right numbers led there; but only if every merge was judged.
     is_written = all(merge.line and (merge.line.value or cut.count) for merge in attempt.merges)
     return Judgement(Standing.RIGHT if is_written else Standing.WRONG)
-
-
-def _partition(forest: Forest) -> set[Members]:
-    return {frozenset(forest.members(cluster)) for cluster in forest.live}

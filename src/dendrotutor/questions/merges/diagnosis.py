@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.errors import UserError
-from ...core.exact import ONE, digits, from_float
+from ...core.exact import digits, from_float
 from ...core.forest import Forest, Pair
 from ...core.method import Method
 from ...core.trace import Members
@@ -68,7 +68,7 @@ class WrongNumber:
 
     @cached_property
     def _reach(self) -> float:
-        unit = ONE.scaleb(-self.precision.needed(self.written.value))
+        unit = self.precision.unit(self.written.value)
         return float(min(2 * unit, abs(self.written.value - self.true) / 2))
 
     @cached_property
@@ -95,7 +95,7 @@ class WrongNumber:
         """Whether the working beside it has this pair's value in it."""
         value = self.own[pair]
         return isfinite(value) and any(
-            abs(number - from_float(value)) < ONE.scaleb(-self.precision.needed(number))
+            abs(number - from_float(value)) < self.precision.unit(number)
             for number in self.written.operands
         )
 
@@ -167,7 +167,7 @@ def _cell_swapped_in(number: WrongNumber, route: Route) -> Pair | None:
     absent = [at for at, entry in enumerate(route.entries) if not number.shows(entry)]
     if len(absent) > 1:
         return None
-    matrix = Forest(forest.items, forest.merges[: max(number.pair) - forest.items]).live
+    matrix = forest.after(max(number.pair) - forest.items).live
     cells = (islice(combinations(names, 2), _MOST_CELLS) for names in (matrix, range(forest.items)))
     shown = [
         cell for some in cells for cell in some if number.shows(cell) and own[cell] not in values
@@ -258,7 +258,7 @@ def _wrong_cell(number: WrongNumber, doubtful: set[Pair]) -> Iterator[Guess]:
     forest, check = number.own.forest, number.check
     if digits(number.written.value) >= 3 and forest.items <= _MOST_CELLS:
         made = check.step - 1 if check.kind is Kind.HEIGHT else check.step
-        others = set(Forest(forest.items, forest.merges[:made]).live) - set(number.pair)
+        others = set(forest.after(made).live) - set(number.pair)
         for cell in starmap(forest.ordered, product(number.pair, others)):
             if cell not in doubtful and number.is_given_by(number.own[cell]):
                 yield Guess(causes.WrongCell(cell), enough=True)

@@ -366,8 +366,7 @@ def no_such_cluster(method: Method, forest: Forest, line: MergeLine | DistanceLi
     if a & b:
         return f"{name_of(labels, a)} and {name_of(labels, b)} share an item."
     lost = a if forest.find(a) is None else b
-    homes = (frozenset(forest.leaves(cluster)) for cluster in forest.live)
-    if home := next((members for members in homes if lost < members), None):
+    if home := next((members for members in forest.partition() if lost < members), None):
         return (
             f"{name_of(labels, lost)} is not a cluster at this step: it is already inside "
             f"{name_of(labels, home)}, and goes where that goes."

@@ -70,9 +70,9 @@ def broken_promises(
     if "disagreement" in features:
         others = (other for _, other in other_methods(method) if other.linkage != method.linkage)
         taught = (other for other in others if other.linkage.name in LECTURE_LINKAGES)
-        ours = _clusters(solution.forest)
+        ours = set(solution.forest.made())
         broken += all(
-            _clusters(_solve(other, first_values(other)).forest) == ours for other in taught
+            set(_solve(other, first_values(other)).forest.made()) == ours for other in taught
         )
     return Shortfall(look_alikes=broken)
 
@@ -125,10 +125,6 @@ def _a_mistake_passes(
         return is_alike and not is_no_mistake(wrong, table)
 
     return any(map(passes, wrong_methods(method)))
-
-
-def _clusters(forest: Forest) -> set[frozenset[int]]:
-    return {frozenset(forest.leaves(c)) for c in range(forest.items, forest.newest + 1)}
 
 
 def _solve(method: Method, first: Floats) -> _Solution:
