@@ -6,7 +6,9 @@ from .. import __version__
 from ..core.problem import clean
 from ..document.blocks import Block, Heading, Paragraph, Verbatim
 from ..lessons import data
-from ..questions.merges.feedback import how_it_went, marks_text, step_by_step, the_rule
+from ..lessons.numbers import marks_text
+from ..marking.rule import the_rule
+from ..questions.merges.feedback import how_it_went, step_by_step
 from ..questions.merges.marking import Marking
 from ..questions.merges.worksheet import task_text
 from .outcomes import Outcome, Script

@@ -34,6 +34,10 @@ def decimal_text(value: Decimal) -> str:
     return f"−{text[1:]}" if value < 0 else text.lstrip("-")
 
 
+def marks_text(marks: float) -> str:
+    return decimal_text(Decimal(f"{marks:.2f}").normalize() + 0)
+
+
 def as_written(value: Decimal) -> str:
     """A value of the data: in full, or as the fraction that it was."""
     if digits(value) > 21 and (fraction := as_fraction(value, 10_000)):

@@ -1,14 +1,23 @@
 """The marking rule: its words, and the lines that turn findings into marks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import assert_never, cast
 
 from ..core.errors import count
+from ..datasets.exercise import Exercise
+from ..document.blocks import Block, Heading, table
 from .result import F, Finding, Mark, Standing, Verdict
 
 
-def rule_text(decimals: int | None, tolerance: float) -> list[str]:
-    """The five lines, as they are printed on a sheet and on feedback."""
+def the_rule(exercise: Exercise) -> Iterator[Block]:
+    """As it is printed on a sheet and on feedback."""
+    yield Heading("How it is marked")
+    yield table(["", ""], [[f"{at}.", line] for at, line in enumerate(rule_text(exercise), 1)], "l")
+
+
+def rule_text(exercise: Exercise) -> list[str]:
+    """The five lines, with the exercise's decimals and tolerance in them."""
+    decimals, tolerance = exercise.settings.decimals, exercise.homework.tolerance
     digits = (
         "three significant digits (two decimals will do from 0.1 up)"
         if decimals is None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...files.cells import number
 from ...files.exports import csv_text
 from ...files.grid import Grid
-from ...questions.merges.feedback import marks_text
+from ...lessons.numbers import marks_text
 from ..students import Student
 
 PERCENT = 100.0  # what marks are out of, where neither the site nor the teacher says

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from ...core.errors import count, listing
 from ...core.method import Method
@@ -18,11 +17,11 @@ from ...lessons.names import (
     name_of,
     scale_title,
 )
-from ...lessons.numbers import Digits, decimal_text
+from ...lessons.numbers import Digits, decimal_text, marks_text
 from ...lessons.quotes import quoted
 from ...lessons.stage import WHOLE
 from ...marking.result import Mark, Standing, Verdict, earned, overall, worth
-from ...marking.rule import rule_text
+from ...marking.rule import the_rule
 from .answer import CutLine, MergeLine
 from .causes import Arithmetic, NotACluster, NotClosest, WrongCell
 from .checks import Check, Kind
@@ -33,10 +32,6 @@ from .reveal import revealed
 _COLUMNS = {Kind.MERGE: "Merge", Kind.HEIGHT: "Height", Kind.DISTANCE: "Distances", Kind.CUT: "Cut"}
 _MOST_EXPLAINED = 6
 _MOST_ROWS = 40
-
-
-def marks_text(marks: float) -> str:
-    return decimal_text(Decimal(f"{marks:.2f}").normalize() + 0)
 
 
 def feedback(
@@ -51,12 +46,6 @@ def feedback(
     yield Paragraph(f"{score} {how_it_went(marking)}", "right" if marking.correct else "question")
     if advice and not marking.correct:
         yield from _advice(marking, reveal)
-
-
-def the_rule(exercise: Exercise) -> Iterator[Block]:
-    lines = rule_text(exercise.settings.decimals, exercise.homework.tolerance)
-    yield Heading("How it is marked")
-    yield table(["", ""], [[f"{at}.", line] for at, line in enumerate(lines, 1)], "l")
 
 
 def step_by_step(marking: Marking, reveal: bool, whole: float | None) -> Iterator[Block]:

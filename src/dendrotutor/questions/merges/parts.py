@@ -51,14 +51,7 @@ def match_parts(exercise: Exercise, parts: list[Part]) -> tuple[dict[Method, Par
     """
     written = [part for part in parts if part.entries]
     if exercise.needs_linkage and not exercise.linkages:
-        named = [part.linkage for part in written or parts]
-        if not named or None in named:
-            raise UserError(
-                "Which linkage is this answer for? Neither the problem nor the answer says.",
-                'Add --linkage, as in "-l average", or start the answer with "linkage: average".',
-            )
-        homework = replace(exercise.homework, linkages=tuple(filter(None, named)))
-        exercise = replace(exercise, homework=homework)
+        exercise = _with_linkages_named(exercise, written or parts)
     methods = asked_methods(exercise)
     matched, unasked = {method: Part() for method in methods}, []
     for part in written:
@@ -75,6 +68,17 @@ def match_parts(exercise: Exercise, parts: list[Part]) -> tuple[dict[Method, Par
         entries = [entry for part in written for entry in part.entries]
         return {methods[0]: replace(written[0], entries=entries)}, []
     return matched, unasked
+
+
+def _with_linkages_named(exercise: Exercise, parts: list[Part]) -> Exercise:
+    named = [part.linkage for part in parts]
+    if not named or None in named:
+        raise UserError(
+            "Which linkage is this answer for? Neither the problem nor the answer says.",
+            'Add --linkage, as in "-l average", or start the answer with "linkage: average".',
+        )
+    homework = replace(exercise.homework, linkages=tuple(filter(None, named)))
+    return replace(exercise, homework=homework)
 
 
 def _answers(part: Part, method: Method, exercise: Exercise) -> bool:

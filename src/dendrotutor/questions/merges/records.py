@@ -28,7 +28,7 @@ def marking_json(marking: Marking, reveal: bool = False) -> Json:
 
 
 def gradescope_json(marking: Marking, reveal: bool, points: float | None) -> Json:
-    exercise, whole = marking.exercise, worth(marking.marks)
+    whole = worth(marking.marks)
     unit, several = (points or whole) / whole, len(marking.parts) > 1
     tests = [
         {
@@ -46,7 +46,7 @@ def gradescope_json(marking: Marking, reveal: bool, points: float | None) -> Jso
         }
         for step in marking_json(marking, reveal)["steps"]
     ]
-    rule = enumerate(rule_text(exercise.settings.decimals, exercise.homework.tolerance), 1)
+    rule = enumerate(rule_text(marking.exercise), 1)
     return {
         "score": round(marking.score * whole * unit, 6),
         "output": "\n".join(["How it is marked:", *(f"{at}. {line}" for at, line in rule)]),

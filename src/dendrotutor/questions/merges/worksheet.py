@@ -19,7 +19,7 @@ from ...lessons.names import (
     scale_title,
     symbol,
 )
-from .feedback import the_rule
+from ...marking.rule import the_rule
 from .parts import asked_methods
 
 BLANK = "____"
